@@ -1,0 +1,1 @@
+"""Connections and files. Nothing here knows Naive Bayes."""

@@ -1,0 +1,1 @@
+"""Asks a live database for counts and summaries, and decides what to ask next."""

@@ -1,0 +1,1 @@
+"""Pure functions from a spec to SQL statements. Nothing here imports a driver."""

@@ -1,0 +1,1 @@
+"""Models and evaluations as people read them: terminal, notebook and report."""
