@@ -1,0 +1,52 @@
+"""The options that settle what a data file leaves ambiguous."""
+
+import codecs
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbsql.errors import UsageError
+
+PARQUET_SUFFIXES = (".parquet", ".pq")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
+DATA_SUFFIXES = TEXT_SUFFIXES + PARQUET_SUFFIXES + JSON_SUFFIXES + WORKBOOK_SUFFIXES
+
+SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
+
+
+def option(explanation: str) -> Any:
+    return field(default=None, metadata={"help": explanation})
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """None means that the file itself decides."""
+
+    header: bool | None = option("Whether the file's first row holds the column names.")
+    skip: int | None = option("The number of rows above the file's table.")
+    delimiter: str | None = option("The character between cells, or 'tab' or 'space'.")
+    quote: str | None = option("The character around quoted cells, or 'none'.")
+    decimal: str | None = option("The file's decimal mark: '.' or ','.")
+    date_order: str | None = option("How to read 01/02/2024: 'dmy' or 'mdy'.")
+    encoding: str | None = option("The file's text encoding, such as cp1251.")
+    sheet: str | None = option("The name of the worksheet to read.")
+
+    def __post_init__(self) -> None:
+        for name in ("delimiter", "quote"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, SPELLED_OUT.get(given, given))
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise UsageError("--delimiter takes one character, 'tab' or 'space'.")
+        if self.quote not in (None, "", '"', "'"):
+            raise UsageError("--quote takes a double quote, a single quote or 'none'.")
+        if self.decimal not in (None, ".", ","):
+            raise UsageError("--decimal takes '.' or ','.")
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise UsageError("--date-order takes 'dmy' or 'mdy'.")
+        if (self.skip or 0) < 0:
+            raise UsageError("--skip takes a number of rows, 0 or more.")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(f"--encoding {self.encoding!r} is not a known encoding.") from None

@@ -1,0 +1,238 @@
+"""Writes rows to a CSV, Parquet or xlsx file, whole or not at all."""
+
+import csv
+import io
+import json
+import math
+import os
+import pickle
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from decimal import Decimal
+from glob import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TextIO
+from uuid import UUID, uuid4
+
+from nbsql.dialects import DIALECTS
+from nbsql.errors import Error, UsageError, missing_extra
+from nbsql.templates import Sql, statement
+
+Batches = Iterable[Sequence[tuple[Any, ...]]]
+
+OUTPUT_SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
+XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+FORMULA_START = re.compile(r"\0[-=+@\t\r]")
+HARMLESS = re.compile(r"[-=+@]+|[-+][\d.,]+([eE][-+]?\d+)?%?")
+# What the csv module spells well by itself.
+PLAIN = {str, int, float, date, datetime, time, UUID, type(None)}
+PARQUET_TYPES: dict[type, str] = {
+    **{bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", Decimal: "DECIMAL", UUID: "UUID"},
+    **{date: "DATE", datetime: "TIMESTAMP", time: "TIME", dict: "JSON", list: "JSON"},
+    **{bytes: "BLOB", bytearray: "BLOB", memoryview: "BLOB"},
+}
+
+
+def check_writable(path: Path) -> None:
+    if path.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise UsageError(f"{path.name} must end in one of {', '.join(OUTPUT_SUFFIXES)}.")
+    if not path.parent.is_dir():
+        raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.is_dir():
+        raise Error(f"Cannot write {path}: it is a folder.")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yields a path to write, which takes the place of `path` only if the block succeeds."""
+    try:
+        target = path.resolve()
+        with TemporaryDirectory(prefix=".nbsql-", dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+    except OSError as error:
+        raise Error(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def write_file(path: Path, names: Sequence[str], batches: Batches) -> int:
+    check_writable(path)
+    suffix = path.suffix.lower()
+    with whole_file(path) as draft:
+        if suffix == ".parquet":
+            return write_parquet(draft, names, batches)
+        if suffix == ".xlsx":
+            return write_xlsx(draft, names, batches)
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            return write_csv(file, names, batches, "\t" if suffix == ".tsv" else ",")
+
+
+def write_csv(stream: TextIO, names: Sequence[str], batches: Batches, delimiter: str = ",") -> int:
+    def spelled(batch: Sequence[Sequence[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+        writer.writerows(zip(*map(csv_column, zip(*batch, strict=True)), strict=True))
+        return text.getvalue()
+
+    stream.write(spelled([names]))
+    rows = 0
+    for batch in batches:
+        text = spelled(batch)
+        # The csv module may leave a carriage return unquoted, which would split its row.
+        stream.write(spelled(batch, csv.QUOTE_NONNUMERIC) if "\r" in text else text)
+        rows += len(batch)
+    return rows
+
+
+def csv_column(cells: Sequence[Any]) -> Sequence[Any]:
+    """Checks a whole column at once, because few need any work cell by cell."""
+    types = set(map(type, cells))
+    if not types <= PLAIN:
+        return [cell if cell is None else defused(as_text(cell)) for cell in cells]
+    if str in types and FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))):
+        return [defused(cell) if isinstance(cell, str) else cell for cell in cells]
+    return cells
+
+
+def defused(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    risky = FORMULA_START.match("\0" + text[:1]) and not HARMLESS.fullmatch(text)
+    return "'" + text if risky else text
+
+
+def as_text(cell: object) -> str:
+    if isinstance(cell, bool | dict | list):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    if isinstance(cell, bytes | bytearray | memoryview):
+        return cell.hex()
+    return format(cell, "f") if isinstance(cell, Decimal) else str(cell)
+
+
+class ParquetType:
+    """The narrowest type that holds every cell of a column so far."""
+
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+        self.whole_digits = self.scale = 0
+
+    def widen(self, cells: Sequence[Any], types: set[type]) -> None:
+        self.seen |= {PARQUET_TYPES.get(kind, "VARCHAR") for kind in types - {type(None)}}
+        if datetime in types and any(getattr(cell, "tzinfo", None) for cell in cells):
+            self.seen.add("TIMESTAMPTZ")
+        if int in types:
+            largest = max(abs(cell) for cell in cells if type(cell) is int)
+            self.whole_digits = max(self.whole_digits, len(str(largest)))
+            self.seen.add("BIGINT" if largest < 2**63 else "DECIMAL")
+        if Decimal in types:
+            for cell in {cell for cell in cells if type(cell) is Decimal}:
+                whole, _, fraction = format(abs(cell), "f").partition(".")
+                self.whole_digits = max(self.whole_digits, len(whole))
+                self.scale = max(self.scale, len(fraction))
+                self.seen.add("DECIMAL" if cell.is_finite() else "DOUBLE")
+
+    def sql(self) -> Sql:
+        for ladder in (("BIGINT", "DECIMAL", "DOUBLE"), ("DATE", "TIMESTAMP", "TIMESTAMPTZ")):
+            if self.seen and self.seen <= set(ladder):
+                self.seen = {max(self.seen, key=ladder.index)}
+        if self.seen == {"DECIMAL"}:
+            fits = self.whole_digits + self.scale <= 38
+            return Sql(f"DECIMAL(38, {self.scale})" if fits else "VARCHAR")
+        return Sql(min(self.seen) if len(self.seen) == 1 else "VARCHAR")
+
+
+def write_parquet(path: Path, names: Sequence[str], batches: Batches) -> int:
+    """A column's type is known only after its last cell, so the rows wait on disk as text."""
+    import duckdb
+
+    spool, null, rows = path.with_name("rows.spool"), uuid4().hex, 0
+    column_types = [ParquetType() for _ in names]
+
+    def spooled(cells: Sequence[Any], column_type: ParquetType) -> Sequence[Any]:
+        types = set(map(type, cells))
+        column_type.widen(cells, types)
+        if types <= PLAIN - {type(None)}:
+            return cells
+        return [null if cell is None else as_text(cell) for cell in cells]
+
+    with spool.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        for batch in batches:
+            columns = map(spooled, zip(*batch, strict=True), column_types)
+            writer.writerows(zip(*columns, strict=True))
+            rows += len(batch)
+    values = {"names": names, "types": [each.sql() for each in column_types], "null": null}
+    paths = {"spool": escape(str(spool)), "path": str(path)}
+    copy = statement(DIALECTS["duckdb"], "Output", "files/write_parquet", **values, **paths)
+    try:
+        with duckdb.connect(config={"temp_directory": str(path.parent)}) as connection:
+            connection.execute(copy.sql)
+    except duckdb.Error as error:
+        raise OSError(str(error).splitlines()[0]) from error
+    return rows
+
+
+def write_xlsx(path: Path, names: Sequence[str], batches: Batches) -> int:
+    try:
+        import xlsxwriter
+    except ImportError:
+        raise missing_extra("Writing xlsx", "xlsx") from None
+
+    def too_big(limit: int, what: str) -> Error:
+        return Error(f"An xlsx file holds at most {limit:,} {what}. Write .csv or .parquet.")
+
+    if len(names) > XLSX_COLUMNS:
+        raise too_big(XLSX_COLUMNS, "columns")
+    # Writing cells is slow, so the rows are counted first and wait on disk meanwhile.
+    with path.with_name("rows.spool").open("w+b") as spool:
+        rows = 0
+        for batch in batches:
+            if (rows := rows + len(batch)) > XLSX_ROWS:
+                raise too_big(XLSX_ROWS, "rows")
+            pickle.dump([[xlsx_value(cell) for cell in row] for row in batch], spool)
+        size = spool.tell()
+        spool.seek(0)
+        settings = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+        book = xlsxwriter.Workbook(path, settings)
+        sheet = book.add_worksheet()
+        day = book.add_format({"num_format": "yyyy-mm-dd"})
+        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+
+        def spooled_rows() -> Iterator[Sequence[Any]]:
+            yield names
+            while spool.tell() < size:
+                yield from pickle.load(spool)
+
+        for number, row in enumerate(spooled_rows()):
+            for at, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write(number, at, cell, {date: day, datetime: moment}.get(type(cell)))
+                elif len(cell) > XLSX_CHARACTERS:
+                    raise too_big(XLSX_CHARACTERS, f"characters in a cell (column {names[at]!r})")
+                else:
+                    sheet.write_string(number, at, cell)
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise OSError(str(error)) from error
+    return rows
+
+
+def xlsx_value(cell: Any) -> Any:
+    """What a spreadsheet would round or cannot hold goes in as text."""
+    if cell is None or isinstance(cell, str | bool):
+        return cell
+    if isinstance(cell, float) and math.isfinite(cell):
+        return cell
+    if isinstance(cell, int | Decimal) and abs(float(cell)) < 1e15:
+        return cell if Decimal(f"{cell:.15g}") == cell else as_text(cell)
+    if isinstance(cell, date) and cell.year > 1900 and not getattr(cell, "tzinfo", None):
+        return cell
+    return as_text(cell)

@@ -1,0 +1,1 @@
+SELECT 1 FROM {{ table | ident }} WHERE contains(c{{ reading.at }}, ':') LIMIT 1

@@ -1,0 +1,98 @@
+"""Output files keep their values, run no formulas, and are written whole or not at all."""
+
+import csv
+import errno
+import io
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from uuid import UUID
+
+import duckdb
+import pytest
+
+from nbsql.db.output import check_writable, write_csv, write_file
+from nbsql.errors import Error
+
+SUFFIXES = [".csv", ".tsv", ".parquet", ".xlsx"]
+
+
+def csv_cells(cells):
+    stream = io.StringIO(newline="")
+    assert write_csv(stream, ["x", "y"], [[], [(cell, 1) for cell in cells]]) == len(cells)
+    stream.seek(0)
+    return [row[0] for row in csv.reader(stream)][1:]
+
+
+def test_csv_spells_each_type():
+    cells = [True, None, Decimal("-1E+3"), b"\x01", {"é": [1]}, date(2024, 1, 2), -0.5]
+    assert csv_cells(cells) == ["true", "", "-1000", "01", '{"é": [1]}', "2024-01-02", "-0.5"]
+
+
+def test_csv_defuses_formulas_and_nothing_else():
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1"]
+    assert csv_cells(formulas) == ["'" + formula for formula in formulas]
+    plain = ["-5", "+1.5e3", "-", "+", "<=50K", "007", 'a,"b"\n=c', "a\rb"]
+    assert csv_cells(plain) == plain
+
+
+def test_parquet_keeps_types_that_show_late(tmp_path):
+    row = ("007", "", 'a\r\n"b"', "=1", 2**62, 2**70, 0.1, Decimal("1.50"), True, b"\x00\xff")
+    row += (date(2024, 1, 2), datetime(2024, 1, 2, 3), UUID(int=5), None)
+    path, blank = tmp_path / "it's [1].parquet", (None,) * len(row)
+    assert write_file(path, [f"c {at}" for at in range(len(row))], [[blank], [row]]) == 2
+    found = duckdb.read_parquet(str(tmp_path / "*.parquet")).fetchall()
+    assert found == [blank, row]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_parquet_widens_mixed_columns(tmp_path):
+    path = tmp_path / "out.parquet"
+    first, second = (1, 1, Decimal("1.5"), [1]), (2.5, "x", Decimal("0.125"), {"a": 1})
+    write_file(path, list("abcd"), [[first], [second]])
+    assert duckdb.read_parquet(str(path)).fetchall() == [
+        (1.0, "1", Decimal("1.5"), "[1]"),
+        (2.5, "x", Decimal("0.125"), '{"a": 1}'),
+    ]
+
+
+def test_xlsx_keeps_values_and_runs_nothing(tmp_path):
+    calamine = pytest.importorskip("python_calamine")
+    path = tmp_path / "out.xlsx"
+    kept = ["=1+1", "{=A1}", "007", -5, 0.1, True, date(2024, 1, 2), datetime(2024, 1, 2, 3)]
+    spelled = [2**62, float("inf"), datetime(2024, 1, 2, tzinfo=UTC), Decimal("NaN")]
+    write_file(path, ["=x"], [[(cell,) for cell in kept + spelled]])
+    rows = calamine.load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[0] for row in rows] == ["=x", *kept, *map(str, spelled)]
+
+
+def test_xlsx_refuses_too_many_rows(tmp_path):
+    with pytest.raises(Error, match="1,048,575 rows"):
+        write_file(tmp_path / "out.xlsx", ["x"], [[(1,)] * 2**16] * 17)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_no_rows(tmp_path, suffix):
+    assert write_file(tmp_path / f"out{suffix}", ["x"], []) == 0
+    assert (tmp_path / f"out{suffix}").stat().st_size
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space")])
+def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, suffix, failure):
+    def batches():
+        yield [(1,)]
+        raise failure
+
+    path = tmp_path / f"out{suffix}"
+    path.write_text("old")
+    with pytest.raises((KeyboardInterrupt, Error)):
+        write_file(path, ["x"], batches())
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_check_writable(tmp_path):
+    with pytest.raises(Error, match=r"\.parquet"):
+        check_writable(tmp_path / "out.doc")
+    with pytest.raises(Error, match="no folder"):
+        check_writable(tmp_path / "absent" / "out.csv")
