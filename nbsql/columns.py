@@ -52,6 +52,11 @@ class Table:
     def renamed(self, name: str) -> "Table":
         return Table((*self.schema, name))
 
+    def may_be(self, other: "Table") -> bool:
+        """Whether the two could name one table, since a missing schema could be any."""
+        pairs = zip(reversed(self.parts), reversed(other.parts), strict=False)
+        return all(mine.lower() == theirs.lower() for mine, theirs in pairs)
+
     def __str__(self) -> str:
         return ".".join(self.parts)
 

@@ -1,8 +1,9 @@
 """Renders the templates in sql/. A bare string cannot reach a query: it must be quoted first."""
 
 import functools
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import resources
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from nbsql import columns, knowledge, spec, values
 from nbsql.columns import Table
 from nbsql.dialects import Dialect
 from nbsql.errors import Error
@@ -19,8 +21,22 @@ Sql = Markup
 
 # Until a statement is finished, the user's text is fenced off with its line breaks hidden,
 # so that indenting a block or renaming a stage cannot alter it.
-OPEN, CLOSE, LINE_BREAK = "\x00\x01", "\x00\x02", "\x00\x03"
+FENCE, LITERAL, LINE_BREAK = "\x00\x01", "\x00\x02", "\x00\x03"
 STAGE = re.compile(r"^([A-Z][a-z]\w+) AS (?:NOT )?(?:MATERIALIZED )?\($", re.MULTILINE)
+
+CONSTANTS = {
+    "SPLIT": Sql("nbsql_split"),
+    "numbered": lambda items: list(enumerate(items, 1)),
+    "PRIOR": spec.PRIOR,
+    "NOTHING": spec.NOTHING,
+    "MISSING": spec.MISSING,
+    "PARENT_SEPARATOR": spec.PARENT_SEPARATOR,
+    "RULED_OUT": knowledge.RULED_OUT,
+    "LARGEST": knowledge.LARGEST,
+    "TIE": knowledge.TIE,
+    "MARKS": values.MARKS,
+    "MISSING_MARKS": columns.MISSING_MARKS,
+}
 
 
 @dataclass(frozen=True)
@@ -31,35 +47,56 @@ class Statement:
     sql: str
 
 
-def statement(dialect: Dialect, stage: str, template: str, /, **values: Any) -> Statement:
-    return finish(stage, render(dialect, template, **values))
+def statement(dialect: Dialect, stage: str, template: str, /, **facts: Any) -> Statement:
+    return finish(stage, render(dialect, template, **facts))
 
 
-def render(dialect: Dialect, template: str, /, **values: Any) -> Sql:
-    return Sql(environment(dialect).get_template(f"{template}.sql").render(values).strip())
+def statements(dialect: Dialect, template: str, /, **facts: Any) -> list[Statement]:
+    """A template of several statements, each named by the comment that opens it."""
+    result, stage = [], template
+    for sql in re.split(r";\n\s*", render(dialect, template, **facts) + Sql("\n"))[:-1]:
+        stage = found[1] if (found := re.match(r"-- (\w+):", sql)) else stage
+        result.append(finish(stage, Sql(sql)))
+    return result
+
+
+def render(dialect: Dialect, template: str, /, **facts: Any) -> Sql:
+    return Sql(environment(dialect).get_template(f"{template}.sql").render(facts).strip())
+
+
+def macro(dialect: Dialect, template: str, name: str, /, *arguments: Any) -> Sql:
+    module = environment(dialect).get_template(f"{template}.sql").module
+    return checked(getattr(module, name)(*arguments))
+
+
+def quoted(dialect: Dialect, value: str | Table) -> Sql:
+    """A table as a name, or a text as a literal."""
+    quote = environment(dialect).filters["ident" if isinstance(value, Table) else "lit"]
+    return checked(quote(value))  # type: ignore[operator]
 
 
 def finish(stage: str, sql: Sql) -> Statement:
-    pieces = str(sql).replace(CLOSE, OPEN).split(OPEN)
-    ours, theirs = pieces[::2], "\n".join(pieces[1::2]).lower()
+    pieces = str(sql).split(FENCE)
+    ours = pieces[::2]
+    theirs = " ".join(piece for piece in pieces[1::2] if not piece.startswith(LITERAL)).lower()
     # A stage must not hide a table of the user's: the article's own is called RawData.
     for name in set(STAGE.findall("".join(ours))):
         if name.lower() in theirs and re.search(rf"\b{name.lower()}\b", theirs):
             ours = [re.sub(rf"\b{name}\b", f"{name}_stage", piece) for piece in ours]
     pieces[::2] = ours
-    return Statement(stage, "".join(pieces).replace(LINE_BREAK, "\n"))
+    return Statement(stage, "".join(pieces).replace(LITERAL, "").replace(LINE_BREAK, "\n"))
 
 
-def raw(text: str) -> Sql:
+def raw(text: str, mark: str = "") -> Sql:
     """Text that goes into the query as it is: --query, --where, or something just quoted."""
     if "\x00" in text:
         raise Error(f"SQL cannot hold the NUL character in {text[:60]!r}.")
-    return Sql(OPEN + text.replace("\n", LINE_BREAK) + CLOSE)
+    return Sql(FENCE + mark + text.replace("\n", LINE_BREAK) + FENCE)
 
 
 def checked(value: object) -> Sql:
     if isinstance(value, Sql):
-        return value
+        return value.strip()  # so that a macro's own layout does not show
     if isinstance(value, int) and not isinstance(value, bool):
         return Sql(f"({value})" if value < 0 else str(value))
     raise TypeError(f"{value!r} reached a template without being quoted")
@@ -82,14 +119,33 @@ def environment(dialect: Dialect) -> jinja2.Environment:
         if value is None:
             return Sql("NULL")
         if isinstance(value, str):
-            return raw(dialect.quote_text(str(value)))
+            return raw(dialect.quote_text(str(value)), LITERAL)
         return Sql(dialect.quote_float(value)) if isinstance(value, float) else checked(value)
 
     def join(parts: Iterable[object], separator: str = ", ") -> Sql:
         return Sql(str.join(separator, map(checked, parts)))
 
     def indent(sql: Sql, levels: int = 1) -> Sql:
-        return Sql(re.sub(r"\n(?=.)", "\n" + "  " * levels, checked(sql).strip()))
+        return Sql(re.sub(r"\n(?=.)", "\n" + "  " * levels, checked(sql)))
+
+    def json_column(rows: Iterable[Sequence[object]], index: int) -> Sql:
+        # DEL is the one control character that JSON leaves bare.
+        column = json.dumps([row[index] for row in rows], ensure_ascii=False)
+        return lit(column.replace("\x7f", "\\u007f"))
+
+    def as_text(sql: Sql) -> Sql:
+        """SQL as a literal, for a statement that runs another."""
+        return lit(finish("", sql).sql)
+
+    def glued(texts: Iterable[str]) -> str:
+        return "".join(texts)
+
+    def remark(name: object) -> Sql:
+        """A name that is safe inside a comment."""
+        return Sql(re.sub(r"[^A-Za-z0-9_. ]", "?", str(name)[:80]))
+
+    def lits(items: Iterable[str | float | None]) -> Sql:
+        return join(map(lit, items))
 
     folder = resources.files("nbsql.sql")
     result = jinja2.Environment(
@@ -101,10 +157,13 @@ def environment(dialect: Dialect) -> jinja2.Environment:
         lstrip_blocks=True,
         extensions=["jinja2.ext.do"],
     )
-    result.filters.update(ident=ident, lit=lit, join=join, indent=indent)
-    facts = {name: getattr(dialect, name) for name in dir(dialect) if not name.startswith("_")}
+    for each in ident, lit, lits, json_column, glued, remark, as_text, join, indent:
+        result.filters[each.__name__] = each
+    known = {name: getattr(dialect, name) for name in dir(dialect) if not name.startswith("_")}
     result.globals["d"] = {
-        name: Spelling(fact) if isinstance(fact, str) else fact for name, fact in facts.items()
+        name: Spelling(fact) if isinstance(fact, str) else fact for name, fact in known.items()
     }
+    result.globals.update(CONSTANTS)
     result.globals["comma"] = lambda loop: Sql("" if loop.last else ",")
+    result.globals["m"] = result.get_template("macros.sql").module
     return result

@@ -1,10 +1,10 @@
 """The options that settle what a data file leaves ambiguous."""
 
 import codecs
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from nbsql.errors import UsageError
+from nbsql.options import Options, option
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -15,12 +15,8 @@ DATA_SUFFIXES = TEXT_SUFFIXES + PARQUET_SUFFIXES + JSON_SUFFIXES + WORKBOOK_SUFF
 SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 
 
-def option(explanation: str) -> Any:
-    return field(default=None, metadata={"help": explanation})
-
-
 @dataclass(frozen=True)
-class FileOptions:
+class FileOptions(Options):
     """None means that the file itself decides."""
 
     header: bool | None = option("Whether the file's first row holds the column names.")

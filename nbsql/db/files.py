@@ -15,8 +15,8 @@ import duckdb
 from nbsql.columns import MISSING_MARKS, Column, Kind, Table, match_name
 from nbsql.db import file_kinds as cells
 from nbsql.db import file_layout as layouts
-from nbsql.db.duck import kind_of
 from nbsql.db.file_options import JSON_SUFFIXES, PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, FileOptions
+from nbsql.db.session import kind_of
 from nbsql.dialects import DIALECTS
 from nbsql.errors import Error, notice
 from nbsql.templates import statement

@@ -75,11 +75,18 @@ def write_file(path: Path, names: Sequence[str], batches: Batches) -> int:
             return write_csv(file, names, batches, "\t" if suffix == ".tsv" else ",")
 
 
-def write_csv(stream: TextIO, names: Sequence[str], batches: Batches, delimiter: str = ",") -> int:
+def write_csv(
+    stream: TextIO,
+    names: Sequence[str],
+    batches: Batches,
+    delimiter: str = ",",
+    defuse: bool = True,
+) -> int:
     def spelled(batch: Sequence[Sequence[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-        writer.writerows(zip(*map(csv_column, zip(*batch, strict=True)), strict=True))
+        columns = (csv_column(cells, defuse) for cells in zip(*batch, strict=True))
+        writer.writerows(zip(*columns, strict=True))
         return text.getvalue()
 
     stream.write(spelled([names]))
@@ -92,12 +99,12 @@ def write_csv(stream: TextIO, names: Sequence[str], batches: Batches, delimiter:
     return rows
 
 
-def csv_column(cells: Sequence[Any]) -> Sequence[Any]:
+def csv_column(cells: Sequence[Any], defuse: bool) -> Sequence[Any]:
     """Checks a whole column at once, because few need any work cell by cell."""
     types = set(map(type, cells))
     if not types <= PLAIN:
-        return [cell if cell is None else defused(as_text(cell)) for cell in cells]
-    if str in types and FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))):
+        cells, types = [cell if cell is None else as_text(cell) for cell in cells], {str}
+    if defuse and str in types and FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))):
         return [defused(cell) if isinstance(cell, str) else cell for cell in cells]
     return cells
 

@@ -1,0 +1,3 @@
+from nbsql.cli import main
+
+main()

@@ -1,0 +1,185 @@
+"""The Python twin of the command line."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from nbsql import formats
+from nbsql.columns import Table
+from nbsql.db.file_options import FileOptions
+from nbsql.db.session import Session
+from nbsql.errors import Error, notice
+from nbsql.evaluation import Evaluation
+from nbsql.learn import checks, holdout
+from nbsql.learn.learner import Learner
+from nbsql.model import Model
+from nbsql.options import (
+    DecisionOptions,
+    ModelOptions,
+    RowOptions,
+    SplitOptions,
+    refuse_unknown,
+    require,
+)
+from nbsql.plan.inputs import spec_for
+from nbsql.plan.source import Source
+from nbsql.plan.store import default_name
+from nbsql.reader import Reader, Reading
+from nbsql.rows import Rows
+from nbsql.shelf import FileShelf, TableShelf, only_model
+from nbsql.spec import wanted_kinds
+from nbsql.templates import Statement
+
+ModelName = str | os.PathLike[str] | None
+
+
+def connect(source: Any = None, *, read_only: bool = False, **file_options: Any) -> "Database":
+    """`source` is a URL, a path, a frame, or an open engine or connection. Default: $NBSQL_URL."""
+    source = os.environ.get("NBSQL_URL") or None if source is None else source
+    require(source is not None, "Name a database or a file as SOURCE, or set NBSQL_URL.")
+    options = FileOptions.take(file_options)
+    refuse_unknown(file_options, FileOptions)
+    return Database(Reader(source, read_only, options))
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    shelf = FileShelf(Path(path))
+    return Model(shelf.load(), shelf)
+
+
+class Database:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.session = reader, reader.session
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.session.close()
+
+    def fit(
+        self, table: Any = None, *, model: ModelName = None, replace: bool = False, **options: Any
+    ) -> Model:
+        with self.session.transaction():
+            learner = self.learner(table, options)
+            source, shelf = learner.source, self.shelf_for(learner.source, model)
+            if shelf:
+                shelf.claim(learner.spec, replace)
+            learner.survey()
+            knowledge = learner.learn(source)
+            checks.check_target(knowledge.spec, knowledge.class_rows, learner.target_is_trusted)
+            learner.note_unlabelled()
+        if shelf:
+            shelf.save(knowledge, replace)
+        return Model(knowledge, shelf, self.reader)
+
+    def evaluate(
+        self, table: Any = None, *, report: ModelName = None, **options: Any
+    ) -> Evaluation:
+        split, decision = SplitOptions.take(options), DecisionOptions.take(options)
+        if report:
+            from nbsql.present import report as reports
+
+            reports.check(Path(report))
+        with self.session.transaction(), recording(self.session) as statements:
+            learner, test = self.learner(table, options), None
+            learner.survey()
+            if split.test is not None:
+                spec = learner.spec
+                rows = RowOptions(self.reader.named(split.test), long=learner.source.options.long)
+                labels = {} if spec.target_kind == "integer" else {spec.target: spec.target_kind}
+                reading = Reading(spec.kinds | labels, spec.target, strict=False)
+                test = self.reader.source(rows, reading, spec.target)
+            evaluation = holdout.evaluate(learner, test, split, decision)
+        evaluation.statements = statements
+        if report:
+            reports.write(evaluation, Path(report))
+        return evaluation
+
+    def model(self, name: ModelName = None) -> Model:
+        """A stored model. With no name, the only one there is."""
+        shelf = self.shelf(name or only_model(self.models()))
+        return Model(shelf.load(), shelf, self.reader)
+
+    def models(self, schema: str | None = None) -> list[str]:
+        if not self.reader.in_memory:
+            return TableShelf.names(self.session, Table.parse(schema).parts if schema else ())
+        if (own := Path(f"{self.reader.default}.nbsql.json")).exists():
+            return [str(own)]
+        return sorted(map(str, Path().glob("*.nbsql.json")))
+
+    def describe(self, name: str) -> tuple[str | None, ...]:
+        """A model's source, target and method, without reading its counts."""
+        try:
+            spec = self.shelf(name).spec()
+        except Error as failure:
+            notice(str(failure))
+            spec = None
+        return (spec.source, spec.target, spec.method) if spec else (None, None, None)
+
+    def predict(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Rows | None:
+        return self.model(model).predict(table, **options)
+
+    def explain(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Rows | None:
+        return self.model(model).explain(table, **options)
+
+    def update(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Model:
+        return self.model(model).update(table, **options)
+
+    def forget(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Model:
+        return self.model(model).forget(table, **options)
+
+    def export(
+        self, path: str | os.PathLike[str], model: ModelName = None, replace: bool = False
+    ) -> None:
+        self.model(model).save(path, replace)
+
+    def drop(self, model: str | os.PathLike[str]) -> None:
+        self.shelf(model).drop()
+
+    def shelf(self, name: str | os.PathLike[str]) -> FileShelf | TableShelf:
+        if formats.is_file(Path(name)):
+            return FileShelf(Path(name))
+        require(not self.reader.in_memory, "The model of a data file is a file: --model NAME.json")
+        return TableShelf(self.session, Table.parse(str(name)))
+
+    def shelf_for(self, source: Source, name: ModelName) -> FileShelf | TableShelf | None:
+        """Where a new model goes. That of a frame is only kept if it is given a name."""
+        if not name and not self.reader.in_memory:
+            return TableShelf(self.session, default_name(source))
+        if not name and not self.reader.paths:
+            return None
+        path = Path(name or f"{source.table or self.reader.default}.nbsql.json")
+        if path.exists() and any(map(path.samefile, self.reader.paths)):
+            raise Error(f"{path} holds the rows, so the model cannot replace it.")
+        return self.shelf(name or path)
+
+    def learner(self, table: Any, options: dict[str, Any]) -> Learner:
+        options["table"] = self.reader.named(table)
+        rows, settings = RowOptions.take(options), ModelOptions.take(options)
+        refuse_unknown(options, RowOptions, ModelOptions, SplitOptions, DecisionOptions)
+        reading = Reading(wanted_kinds(settings), settings.target, strict=not settings.features)
+        source = self.reader.source(rows, reading, settings.target)
+        return Learner(self.session, source, spec_for(source, settings), settings)
+
+
+@contextmanager
+def recording(session: Session) -> Iterator[list[Statement]]:
+    statements: list[Statement] = []
+
+    @contextmanager
+    def record(_: Session, statement: Statement) -> Iterator[None]:
+        if statement.stage not in ("Catalog", "Columns"):
+            statements.append(statement)
+        yield
+
+    session.watchers.append(record)
+    try:
+        yield statements
+    finally:
+        session.watchers.remove(record)

@@ -1,0 +1,65 @@
+"""DuckDB, through its own driver."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import duckdb
+
+from nbsql.columns import Column, Table
+from nbsql.db.session import Session, kind_of
+from nbsql.dialects import DIALECTS
+from nbsql.templates import Sql, Statement, statement
+
+
+class DuckSession(Session):
+    dialect = DIALECTS["duckdb"]
+    failures = (duckdb.Error, RuntimeError)
+
+    def __init__(self, source: str | duckdb.DuckDBPyConnection, read_only: bool = False) -> None:
+        super().__init__()
+        self.owned = isinstance(source, str)
+        if isinstance(source, str):
+            with self.translating("Connect"):
+                source = duckdb.connect(source, read_only=read_only)
+            self.connection = source
+            self.control("prepare_duckdb")
+        self.connection = source
+
+    def execute(self, sql: str, stream: bool = False) -> Any:
+        if stream and not self.owned:
+            # A connection holds one result, which the caller's next statement would cut short.
+            return self.connection.sql(sql).execute()
+        return self.connection.execute(sql)
+
+    def arrow(self, query: Statement) -> Any:
+        with self.transaction(), self.running(query):
+            return self.execute(query.sql).to_arrow_table()
+
+    def columns(self, relation: Sql, table: Table | None) -> list[Column]:
+        described = self.description(relation)
+        return [Column(name, kind_of(str(type_name))) for name, type_name, *_ in described]
+
+    def tables(self, schema: Sequence[str]) -> dict[str, bool]:
+        return dict(self.own("duckdb_tables", schema=schema))
+
+    def primary_key(self, table: Table) -> list[str]:
+        return [row[0] for row in self.own("duckdb_key", table=table) if row[3] == "PRI"]
+
+    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
+        # A failed BEGIN would abort the caller's transaction, so look before leaping.
+        probe = statement(self.dialect, "Transaction", "db/duckdb_transaction").sql
+        if self.execute(probe).fetchall() == self.execute(probe).fetchall():
+            return (lambda: None), (lambda: None)
+        self.connection.begin()
+        return self.connection.commit, self.connection.rollback
+
+    def progress(self) -> float | None:
+        with suppress(duckdb.Error):
+            percent = self.connection.query_progress()
+            return percent / 100 if percent >= 0 else None
+        return None
+
+    def close(self) -> None:
+        if self.owned:
+            self.connection.close()

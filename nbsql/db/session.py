@@ -1,0 +1,202 @@
+"""One open connection: runs statements, describes tables and keeps transactions whole."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
+from typing import Any
+
+from nbsql.columns import Column, Kind, Table
+from nbsql.dialects import Dialect
+from nbsql.errors import DatabaseError, Error
+from nbsql.script import Plan
+from nbsql.templates import Sql, Statement, statement, statements
+
+Row = tuple[Any, ...]
+Watcher = Callable[["Session", Statement], AbstractContextManager[object]]
+
+BATCH_CELLS = 200_000
+REFUSED_WRITE = r"read.?only|permission|denied|privilege|must be owner"
+KINDS: dict[Kind, str] = {
+    "other": r".*\[|_|array|struct|map|row|union|interval|.*(blob|binary$|json|bytea)",
+    "boolean": r"bool",
+    "integer": r"u?(tiny|small|medium|big|huge)?int(eger|\d*)\b|(dec|num)\w+\(\d+, ?0\)",
+    "number": r"float|double|real|decimal|numeric|number",
+    "timestamp": r"timestamp|datetime",
+    "date": r"date",
+    "text": r".*(char|text)|str|enum|uuid|name|time",
+}
+
+
+def kind_of(type_name: str) -> Kind:
+    name = re.sub(r"'(?:[^']|'')*'", "", type_name.lower())  # an enum's values say nothing
+    return next((kind for kind, pattern in KINDS.items() if re.match(pattern, name)), "other")
+
+
+class Session(ABC):
+    dialect: Dialect
+    owned: bool  # nbsql opened the connection, and nobody else uses it
+    failures: tuple[type[Exception], ...]  # what the driver raises
+
+    def __init__(self) -> None:
+        self.watchers: list[Watcher] = []
+        self.depth = 0
+        self.unfinished: Callable[[], None] | None = None
+
+    @abstractmethod
+    def execute(self, sql: str, stream: bool = False) -> Any:
+        """Run `sql`, and return something with fetchmany() and fetchall()."""
+
+    @abstractmethod
+    def columns(self, relation: Sql, table: Table | None) -> list[Column]: ...
+
+    @abstractmethod
+    def tables(self, schema: Sequence[str]) -> dict[str, bool]:
+        """The names in a schema, each with whether it is a view."""
+
+    @abstractmethod
+    def primary_key(self, table: Table) -> list[str]: ...
+
+    @abstractmethod
+    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
+        """Start a transaction, or join the caller's. Returns how to commit and how to undo."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def progress(self) -> float | None:
+        """The running statement's share done, where the engine tells."""
+        return None
+
+    def arrow(self, query: Statement) -> Any:
+        """The result as an Arrow table, where the driver can make one itself."""
+        return None
+
+    def describe(self, failure: Exception) -> str:
+        return str(failure)
+
+    def description(self, relation: Sql) -> list[Any]:
+        """The driver's account of a relation's columns."""
+        probe = statement(self.dialect, "Columns", "db/no_rows", relation=relation)
+        with self.transaction(), self.running(probe):
+            result = self.execute(probe.sql)
+            described = list(self.described(result))
+            result.fetchall()
+        return described
+
+    def described(self, result: Any) -> Any:
+        return result.description
+
+    def own(self, template: str, **facts: Any) -> list[Row]:
+        """Run one of this layer's own queries, from sql/db."""
+        return self.rows(statement(self.dialect, "Catalog", f"db/{template}", **facts))
+
+    def control(self, action: str) -> None:
+        for each in statements(self.dialect, "db/transaction", action=action):
+            with self.translating("Transaction"):
+                self.execute(each.sql)
+
+    def run(self, *steps: Statement) -> None:
+        for step in steps:
+            with self.transaction(write=True), self.running(step):
+                self.execute(step.sql)
+
+    def rows(self, query: Statement) -> list[Row]:
+        with self.transaction(), self.running(query):
+            return self.execute(query.sql).fetchall()  # type: ignore[no-any-return]
+
+    def batches(self, query: Statement, width: int) -> Iterator[Sequence[Row]]:
+        """Stream a result. If the session is needed meanwhile, the rest is set aside in memory."""
+        stream, set_aside = self.fetch(query, max(1, BATCH_CELLS // width)), list[Sequence[Row]]()
+        with closing(stream):
+            for batch in stream:
+                self.unfinished = lambda: set_aside.extend(stream)
+                yield batch
+        yield from set_aside
+
+    def fetch(self, query: Statement, size: int) -> Generator[Sequence[Row], None, None]:
+        with ExitStack() as stack:
+            stack.enter_context(self.running(query))
+            transaction = stack.enter_context(ExitStack())
+            transaction.enter_context(self.transaction())
+            cursor = self.execute(query.sql, stream=True)
+            if not self.owned:  # the caller may use their connection between two batches
+                transaction.close()
+            while batch := cursor.fetchmany(size):
+                yield batch
+                self.unfinished = None
+
+    def apply(self, plan: Plan) -> None:
+        before, inside, after = plan.phases()
+        try:
+            self.run(*before)
+            with self.transaction(write=True) if inside else nullcontext():
+                self.run(*inside)
+            self.run(*after)
+        except BaseException:
+            with suppress(Error):
+                self.run(*plan.cleanup)
+            raise
+
+    @contextmanager
+    def transaction(self, write: bool = False) -> Iterator[None]:
+        """All that runs inside sees one snapshot, and is written whole or not at all."""
+        unfinished, self.unfinished = self.unfinished, None
+        if unfinished:
+            unfinished()
+        if self.depth:
+            yield
+            return
+        with self.translating("Transaction"):
+            commit, undo = self.begin(write)
+        self.depth += 1
+        try:
+            yield
+            with self.translating("Commit"):
+                commit()
+        except BaseException:
+            with suppress(Error, *self.failures):  # the first failure is the one to report
+                undo()
+            raise
+        finally:
+            self.depth -= 1
+
+    @contextmanager
+    def running(self, step: Statement) -> Iterator[None]:
+        longest = self.dialect.longest_statement
+        if longest and len(step.sql) > longest:
+            raise Error(
+                f"The {step.stage} statement is longer than the {longest:,} characters that"
+                f" {self.dialect.name} takes. Keep the model in tables, or use fewer features."
+            )
+        with ExitStack() as stack, self.translating(step.stage):
+            for watch in self.watchers:
+                stack.enter_context(watch(self, step))
+            yield
+
+    @contextmanager
+    def translating(self, stage: str) -> Iterator[None]:
+        try:
+            yield
+        except self.failures as failure:
+            if isinstance(failure.__cause__ or failure.__context__, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            message = self.describe(failure).strip()
+            # The templates' own checks fail with a message between these marks.
+            if checked := re.match(r".*?nbsql: ([^'\"\n]*?\.) #", message):
+                raise Error(checked[1]) from None
+            cause = " ".join(re.split(r"\n\s*(?:LINE \d|\n)", message)[0].split())[:500]
+            if re.search(REFUSED_WRITE, cause, re.I) and stage in (
+                "Tables",
+                "Replace",
+                "Transaction",
+            ):
+                cause += " To work without writing, keep the model in a file: --model NAME.json"
+            raise DatabaseError(f"The database refused the {stage} step: {cause}") from None

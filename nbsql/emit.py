@@ -1,0 +1,275 @@
+"""The SQL of each command, as a script for someone else to run. Nothing here changes a database.
+
+Each function takes the options of its command, and either a `source` to connect to, or a
+`dialect` and the `columns` to work blind.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, get_args
+
+from nbsql import database, formats
+from nbsql.columns import Column, Kind, Table
+from nbsql.db.file_options import FileOptions
+from nbsql.dialects import Dialect, find_dialect, named_dialect
+from nbsql.errors import Error, UsageError
+from nbsql.knowledge import Edges
+from nbsql.learn import checks
+from nbsql.learn.learner import Learner
+from nbsql.model import Model
+from nbsql.options import (
+    DecisionOptions,
+    Destination,
+    ModelOptions,
+    RowOptions,
+    ScoreColumns,
+    SplitOptions,
+    names_of,
+    pairs_of,
+    refuse_unknown,
+    require,
+)
+from nbsql.plan import evaluate as evaluation
+from nbsql.plan.inputs import spec_for
+from nbsql.plan.predict import deliver, explanations, predictions
+from nbsql.plan.source import Source
+from nbsql.plan.store import Store, default_name
+from nbsql.reader import Reading
+from nbsql.script import Plan, script
+from nbsql.spec import Spec, build_spec, wanted_kinds
+from nbsql.values import key_of
+
+__all__ = ["evaluate", "explain", "export", "fit", "forget", "predict", "update"]
+
+KINDS = [kind for kind in get_args(Kind) if kind != "other"]
+GROUPS = RowOptions, ModelOptions, SplitOptions, DecisionOptions, Destination, ScoreColumns
+
+
+class Job:
+    """What the script is for: an engine, and the columns of its rows, declared or looked up."""
+
+    def __init__(self, options: dict[str, Any], db: database.Database | None) -> None:
+        self.db, self.blind = db, bool(options.get("dialect"))
+        name, columns = options.pop("dialect", None), options.pop("columns", None)
+        require(name or not columns, "--columns goes with --dialect.")
+        self.declared = declared_columns(columns)
+        self.dialect: Dialect = named_dialect(name) if name or not db else db.session.dialect
+        self.dialect = find_dialect(self.dialect.name) or self.dialect  # without our functions
+        self.model = options.pop("model", None)
+        self.rows = RowOptions.take(options)
+
+    def source(
+        self, reading: Reading, target: str | None = None, rows: RowOptions | None = None
+    ) -> Source:
+        rows = rows or self.rows
+        if self.db and not self.declared:
+            # A data file stands for a table of the same name and columns.
+            plain = replace(rows, long=None, table=None if self.db.reader.in_memory else rows.table)
+            found = self.db.reader.source(plain, reading)
+            columns = tuple(replace(column, as_typed=None) for column in found.columns)
+            if not self.blind and not self.db.reader.in_memory:
+                return replace(found, dialect=self.dialect, options=rows).vertical(target)
+            rows = replace(rows, table=rows.table or (None if rows.query else found.name))
+            columns = tuple(replace(column, loose=False) for column in columns)
+        else:
+            columns = tuple(self.declared)
+            if rows.long and not columns:
+                columns = tuple(map(Column, names_of(rows.long), ("other", "text", "text")))
+        require(rows.table or rows.query, "Name the rows with --table or --query.")
+        require(
+            columns, "Declare the columns, as in --columns age:number,plan:text,churned:boolean"
+        )
+        names = {column.name.lower() for column in columns}
+        columns += tuple(
+            Column(name, "other") for name in names_of(rows.id) if name.lower() not in names
+        )
+        if self.dialect.stored_type:
+            columns = tuple(
+                replace(each, loose=each.kind not in ("text", "other")) for each in columns
+            )
+        table = Table.parse(rows.table) if rows.table else None
+        return Source.of(self.dialect, rows, table, columns=columns).vertical(target)
+
+    def learner(self, settings: ModelOptions) -> tuple[Source, Spec, Learner | None]:
+        source = self.source(Reading(wanted_kinds(settings), settings.target), settings.target)
+        spec = spec_for(source, settings)
+        if not self.db or self.blind or self.db.reader.in_memory:
+            return source, spec, None
+        live = replace(source, dialect=self.db.session.dialect)
+        learner = Learner(self.db.session, live, spec, settings)
+        learner.survey()
+        checks.check_target(spec, learner.class_rows, learner.target_is_trusted)
+        return source, learner.spec, learner
+
+    def store(self, source: Source | None = None) -> Store:
+        if self.model and formats.is_file(self.model):
+            raise UsageError(
+                "A script keeps its model in tables, not in a file. Leave out --model or give it a"
+                " table name; nbsql emit export then fetches the model as a file."
+            )
+        require(self.model or source, "A blind script needs the --model that it is to use.")
+        name = default_name(source) if source and not self.model else Table.parse(self.model)
+        return Store(self.dialect, name)
+
+    def stored(self) -> Model | None:
+        """The model, if it can be read from here."""
+        if self.model and formats.is_file(self.model):
+            return database.load(self.model)
+        return self.db.model(self.model) if self.db else None
+
+
+@contextmanager
+def job(options: dict[str, Any]) -> Iterator[Job]:
+    source, file_options = options.pop("source", None), vars(FileOptions.take(options))
+    db = source if isinstance(source, database.Database) else None
+    if not db and (source is not None or not options.get("dialect")):
+        db = database.connect(source, read_only=True, **file_options)
+    try:
+        yield Job(options, db)
+        refuse_unknown(options, *GROUPS)
+    finally:
+        if db and db is not source:
+            db.close()
+
+
+def declared_columns(columns: Mapping[str, str] | str | None) -> list[Column]:
+    if not isinstance(columns, Mapping):
+        columns = pairs_of(names_of(columns), ":", "--columns age:number,plan:text")
+    for name, kind in columns.items():
+        require(
+            kind.strip() in KINDS,
+            f"The kind of {name!r} is one of {', '.join(KINDS)}, not {kind!r}.",
+        )
+    return [Column(name, kind.strip()) for name, kind in columns.items()]  # type: ignore[arg-type]
+
+
+def refuse_search(settings: ModelOptions, mend: str) -> None:
+    if settings.searches:
+        what = (
+            "--binning supervised" if settings.method == "naive" else f"--method {settings.method}"
+        )
+        raise Error(f"{what} makes choices between queries, which a script cannot do. {mend}")
+
+
+def reads(source: Source) -> list[object]:
+    return [source.table or "the rows of the query"]
+
+
+def fit(table: str | None = None, *, replace: bool = False, **options: Any) -> str:
+    options["table"] = table
+    with job(options) as this:
+        settings = ModelOptions.take(options)
+        source, spec, learner = this.learner(settings)
+        store = this.store(source)
+        edges: Edges | None = None
+        if learner and settings.searches:
+            spec, edges = learner.structure(learner.source)
+        else:
+            mend = "Emit with a connection, or fit a .json model and emit predict from that."
+            refuse_search(settings, mend)
+        plan = store.learn(source, spec, settings, edges, replace)
+        return script(plan, "fit", reads(source), list(store.tables().values()))
+
+
+def evaluate(table: str | None = None, **options: Any) -> str:
+    options["table"] = table
+    with job(options) as this:
+        settings, split = ModelOptions.take(options), SplitOptions.take(options)
+        refuse_search(settings, "Run nbsql evaluate, which only needs SELECT.")
+        (source, spec, _), test = this.learner(settings), None
+        if split.test is not None:
+            rows = RowOptions(split.test, long=this.rows.long)
+            test = this.source(Reading(spec.kinds), spec.target, rows)
+        query = evaluation.verdict(
+            source, test, spec, settings, split, DecisionOptions.take(options)
+        )
+        plan = Plan(this.dialect, [query], writes=False)
+        return script(plan, "evaluate", reads(source) + (reads(test) if test else []), [])
+
+
+def predict(table: str | None = None, **options: Any) -> str:
+    return scoring("predict", {**options, "table": table})
+
+
+def explain(table: str | None = None, **options: Any) -> str:
+    return scoring("explain", {**options, "table": table})
+
+
+def scoring(name: str, options: dict[str, Any]) -> str:
+    with job(options) as this:
+        destination, inline = Destination.take(options), options.pop("inline", False)
+        require(not destination.output, "A script cannot write --output. Use --into or --view.")
+        settings, labels = ModelOptions.take(options), names_of(options.pop("classes", None))
+        if model := this.stored():
+            if this.blind and not this.declared and not this.rows.long and not this.db:
+                this.declared = [Column(*each) for each in model.kinds.items()]
+            source = this.source(Reading(model.kinds, strict=False))
+            request = model.request(name, options)
+            plan, _ = model.plan(source, request, destination, follow=not inline)
+            tables = [] if inline else model.tables
+        else:
+            require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
+            store, source = this.store(), this.source(Reading())
+            require(source.ids, "A blind script over a model in tables needs a unique --id.")
+            target = (
+                source.column(settings.target)
+                if settings.target and not source.long_id
+                else Column("", "text")
+            )
+            columns = () if source.long_id else source.columns
+            spec = build_spec(
+                settings, source.name, target, columns, source.key_names, long=bool(source.long_id)
+            )
+            decision, extras = DecisionOptions.take(options), ScoreColumns.take(options)
+            require(
+                labels or extras == ScoreColumns(),
+                "Name the classes for their columns: --classes a,b",
+            )
+            keys = [key_of(label, spec.target_kind, "--classes") or "" for label in labels]
+            positive = key_of(decision.positive, spec.target_kind, "--positive")
+            scorer = store.blind_scorer(source, spec, keys, positive)
+            ordered = not (destination.into or destination.view)
+            if name == "predict":
+                output = predictions(source, scorer, decision, extras, keys, ordered)
+            else:
+                output = explanations(source, scorer, options.pop("top", None), ordered)
+            tables = list(store.tables().values())
+            plan = deliver(output, destination, tables)
+        made = [place for place in (destination.into, destination.view) if place]
+        read = [table for table in tables if not table.name.endswith("_attrclass")]
+        return script(plan, name, [*reads(source), *read], made, destination.replace)
+
+
+def update(table: str | None = None, **options: Any) -> str:
+    return changing("update", 1, {**options, "table": table})
+
+
+def forget(table: str | None = None, **options: Any) -> str:
+    return changing("forget", -1, {**options, "table": table})
+
+
+def changing(name: str, sign: int, options: dict[str, Any]) -> str:
+    with job(options) as this:
+        settings, model = ModelOptions.take(options), this.stored()
+        if model:
+            spec, edges = model.knowledge.spec, model.knowledge.edges
+            this.model = model.name
+            source = this.source(Reading(spec.kinds), spec.target)
+        else:
+            refuse_search(replace(settings, binning="quantile"), "Emit with a connection.")
+            (source, spec, _), edges = this.learner(settings), {}
+        store = this.store()
+        plan = store.merge(source, spec, edges, sign)
+        return script(plan, name, reads(source), list(store.tables().values()))
+
+
+def export(**options: Any) -> str:
+    with job(options) as this:
+        if this.db:
+            this.model = this.db.model(this.model).name
+        store = this.store()
+        tables = [store.tables()[part] for part in ("info", "bins", "attrclass")]
+        return script(
+            Plan(this.dialect, [store.read(lines=True)], writes=False), "export", tables, []
+        )

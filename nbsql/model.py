@@ -1,0 +1,242 @@
+"""A fitted model, and what can be done with one."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nbsql import values
+from nbsql.columns import Kind, Table, match_name
+from nbsql.db.file_options import FileOptions
+from nbsql.db.output import check_writable, write_file
+from nbsql.errors import Error, UsageError, listed
+from nbsql.knowledge import Counts, Knowledge, Weights, check_classes
+from nbsql.learn import checks
+from nbsql.learn.learner import Learner
+from nbsql.learn.weights import weigh
+from nbsql.options import (
+    DecisionOptions,
+    Destination,
+    ModelOptions,
+    RowOptions,
+    ScoreColumns,
+    refuse_unknown,
+    require,
+)
+from nbsql.plan.predict import Output, deliver, explanations, predictions
+from nbsql.plan.score import Scorer
+from nbsql.plan.source import Source
+from nbsql.reader import Reader, Reading, typed_row
+from nbsql.rows import Rows
+from nbsql.script import Plan
+from nbsql.shelf import FileShelf, TableShelf
+from nbsql.single import Prediction, SingleScorer, by_column
+from nbsql.spec import PRIOR, Feature, Spec
+
+Request = Callable[[Source, Scorer, bool], Output]  # the flag asks for the rows in order
+
+
+class Model:
+    """Holds the counts as they were when it was fitted or opened."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        shelf: FileShelf | TableShelf | None = None,
+        reader: Reader | None = None,
+    ) -> None:
+        self.knowledge, self._shelf, self._reader = knowledge, shelf, reader
+
+    @property
+    def name(self) -> str | None:
+        return self._shelf.name if self._shelf else None
+
+    @property
+    def target(self) -> str:
+        return self.knowledge.spec.target
+
+    @property
+    def features(self) -> list[str]:
+        return list(self.kinds)
+
+    @property
+    def classes(self) -> list[Any]:
+        kind = self.knowledge.spec.target_kind
+        return [values.value_of(label, kind) for label in self.knowledge.classes]
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """The kind of each column that scoring reads."""
+        return {feature.column: feature.kind for feature in self._wide_spec.features}
+
+    @property
+    def tables(self) -> list[Table]:
+        return (
+            list(self._shelf.store.tables().values()) if isinstance(self._shelf, TableShelf) else []
+        )
+
+    def __repr__(self) -> str:
+        return f"<nbsql.Model of {self.target!r}: {listed(self.classes)}>"
+
+    def save(self, path: str | os.PathLike[str], replace: bool = False) -> None:
+        FileShelf(Path(path)).save(self.knowledge, replace)
+
+    def predict_one(self, row: Mapping[str, Any]) -> Prediction:
+        return self._single.predict(row)
+
+    def predict(self, table: Any = None, **options: Any) -> Rows | None:
+        """Lazy rows, or None if they went `into` a table, a `view` or an `output` file."""
+        return self._score("predict", table, options)
+
+    def explain(self, table: Any = None, **options: Any) -> Rows | None:
+        return self._score("explain", table, options)
+
+    def update(self, table: Any = None, **options: Any) -> "Model":
+        return self._change(table, options, 1)
+
+    def forget(self, table: Any = None, **options: Any) -> "Model":
+        return self._change(table, options, -1)
+
+    @cached_property
+    def _weights(self) -> Weights:
+        return weigh([self.knowledge])[0]
+
+    @cached_property
+    def _single(self) -> SingleScorer:
+        return SingleScorer(self._weights, self._wide_spec)
+
+    @cached_property
+    def _wide_spec(self) -> Spec:
+        """The spec with every attribute of a --long model listed, to find them as columns."""
+        spec = self.knowledge.spec
+        unlisted = (
+            self.knowledge.counts.by_attribute.keys() - {PRIOR, *spec.by_name} if spec.long else ()
+        )
+        extra = (Feature(name, name, "text", "category") for name in sorted(unlisted))
+        return replace(spec, features=(*spec.features, *extra))
+
+    def request(self, job: str, options: dict[str, Any]) -> Request:
+        """Take the options of predict or explain out of `options`."""
+        if job == "explain":
+            top, single = options.pop("top", None), bool(options.get("row"))
+            return lambda source, scorer, ordered: explanations(
+                source, scorer, top, ordered, single
+            )
+        decision, extras = DecisionOptions.take(options), ScoreColumns.take(options)
+        require(decision.positive is None or decision.cutoff, "--positive goes with --cutoff.")
+        positive = self.knowledge.positive(decision.positive)
+        return lambda source, scorer, ordered: predictions(
+            source, replace(scorer, positive=positive), decision, extras, scorer.classes, ordered
+        )
+
+    def plan(
+        self, source: Source, request: Request, destination: Destination, follow: bool
+    ) -> tuple[Plan, Output]:
+        """With `follow`, the SQL reads a model in tables from its tables."""
+        spec = self._spec_for(source)
+        store = self._shelf.store if isinstance(self._shelf, TableShelf) else None
+        if store and follow:
+            scorer = replace(store, dialect=source.dialect).scorer(self.knowledge, spec)
+        else:
+            scorer = replace(Scorer.of([self._weights]), spec=spec)
+        output = request(source, scorer, not (destination.into or destination.view))
+        plan = deliver(output, destination, self.tables)
+        longest = source.dialect.longest_statement
+        if store and not follow and longest and len(plan.body[0].sql) > longest:
+            return self.plan(source, request, destination, follow=True)
+        return plan, output
+
+    def _spec_for(self, source: Source) -> Spec:
+        return self.knowledge.spec if source.long_id else self._wide_spec
+
+    def _open(self, table: Any, options: dict[str, Any]) -> tuple[Reader, RowOptions]:
+        """The model's own database, unless the rows are a file or a frame."""
+        reader, file_options = self._reader, FileOptions.take(options)
+        is_data = table is not None and not isinstance(table, str)
+        if reader is None or (is_data and not reader.in_memory):
+            require(table is not None, "Name the rows: a data file, a frame, or a database.")
+            reader, table = Reader(table, True, file_options), None
+        options["table"] = reader.named(table)
+        return reader, RowOptions.take(options)
+
+    def _score(self, job: str, table: Any, options: dict[str, Any]) -> Rows | None:
+        request, destination = self.request(job, options), Destination.take(options)
+        row, inline = options.pop("row", None), options.pop("inline", False)
+        reader, reading = None, Reading(self.kinds, strict=False)
+        if row:
+            rows = RowOptions.take(options)
+            require(not (table or rows.query or rows.long), "--row takes the place of other rows.")
+            session, source = typed_row(by_column(row, self.features), self.kinds, rows)
+        else:
+            reader, rows = self._open(table, options)
+            session, source = reader.session, reader.source(rows, reading)
+        refuse_unknown(options, RowOptions, Destination, DecisionOptions, ScoreColumns)
+        plan, output = self.plan(
+            source, request, destination, bool(destination.view) and not inline
+        )
+        check_destination(destination, reader)
+        checks.check_scoring(session, source, self.knowledge, self._spec_for(source))
+        if destination.into or destination.view:
+            session.apply(plan)
+            return None
+        result = Rows(
+            session, plan.body[0], output.names, lambda: reader and reader.retype(source, reading)
+        )
+        if destination.output:
+            write_file(Path(destination.output), result.columns, result.batches())
+            return None
+        return result
+
+    def _change(self, table: Any, options: dict[str, Any], sign: int) -> "Model":
+        reader, rows = self._open(table, options)
+        refuse_unknown(options, RowOptions)
+
+        def changed(old: Knowledge) -> Knowledge:
+            spec = old.spec
+            kinds = {**spec.kinds, spec.target: spec.target_kind}
+            source = reader.source(rows, Reading(kinds, strict=False), spec.target)
+            if spec.long and not source.long_id:
+                raise UsageError(
+                    "This model was fitted on vertical rows, so these need --long too."
+                )
+            with reader.session.transaction():
+                learner = Learner(reader.session, source, spec, ModelOptions())
+                learner.survey(choose=False)
+                (counts,) = learner.count(source, spec, [old.edges])
+                learner.note_unlabelled()
+            new = Knowledge(spec, old.edges, Counts().add(old.counts).add(counts, sign))
+            if not new.is_consistent():
+                raise Error(
+                    "These rows hold more than the model has learned. Nothing was forgotten."
+                )
+            check_classes(spec, new.classes)
+            checks.check_size(new, source.dialect.longest_category)
+            return new
+
+        knowledge = self._shelf.change(changed) if self._shelf else changed(self.knowledge)
+        for cached in "_weights", "_single", "_wide_spec":
+            vars(self).pop(cached, None)
+        self.knowledge = knowledge
+        return self
+
+
+def check_destination(destination: Destination, reader: Reader | None) -> None:
+    place, taken = destination.into or destination.view or destination.output, False
+    if destination.output:
+        check_writable(path := Path(destination.output))
+        taken = path.exists()
+        if taken and reader and any(map(path.samefile, reader.paths)):
+            raise Error(f"{path} is read to make the result, so the result cannot replace it.")
+    elif place:
+        if reader is None or reader.in_memory:
+            raise UsageError(
+                "These rows are in no database that could keep a table. Use --output FILE."
+            )
+        if not reader.session.dialect.writes:
+            raise Error(f"nbsql only reads from {reader.session.dialect.name}. Use --output FILE.")
+        table = Table.parse(place)
+        taken = bool(match_name(table.name, list(reader.session.tables(table.schema))))
+    if taken and not destination.replace:
+        raise Error(f"{place} exists. Choose another name, or add --replace to overwrite it.")

@@ -1,0 +1,183 @@
+"""The stages that learn: Bins, Priors and AttrClass, Weights."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from nbsql.columns import match_name
+from nbsql.knowledge import LARGEST, Edges
+from nbsql.options import ModelOptions
+from nbsql.plan.inputs import (
+    Input,
+    Shape,
+    bind,
+    cells,
+    labelled,
+    target_of,
+    term_inputs,
+    weight_of,
+    with_bins,
+)
+from nbsql.plan.source import CLASS, SPLIT, WEIGHT, Source
+from nbsql.spec import PRIOR, Spec, Term
+from nbsql.templates import Sql
+
+COUNT_TYPES = {
+    **dict.fromkeys(("attribute", "val", "given", "class"), "text"),
+    **dict.fromkeys(("freq", "total", "squares"), "double"),
+}
+WEIGHT_TYPES = {
+    **dict.fromkeys(("attribute", "val", "given", "class"), "text"),
+    **dict.fromkeys(("probability", "weight", "mean", "curve"), "double"),
+}
+CLASS_TYPES = {"class": "text", "class_rank": "integer", "freq": "double", "probability": "double"}
+MOST_SCANS = 50  # a script with more terms than this counts them all in one scan
+MOST_BUNDLED = 30
+
+
+def given_edges(spec: Spec, options: ModelOptions) -> Edges:
+    binned = spec.treated("bins")
+    named = {match_name(name, binned): edges for name, edges in options.given_edges().items()}
+    return {name: edges for name, edges in named.items() if name}
+
+
+def bins_stage(
+    source: Source,
+    spec: Spec,
+    names: Sequence[str],
+    rule: str,
+    bins: int,
+    given: Edges | None = None,
+    splits: int = 0,
+    folds: int | None = None,
+) -> Source:
+    """Bins for these features. With `folds`, the rows are marked by fold and not by split."""
+    given = given or {}
+    learnt = [name for name in names if name not in given]
+    if learnt:
+        inputs = bind(source, spec, terms=map(Term, learnt))
+        columns = [*(input.column for input in inputs.values()), *filter(None, [source.long_id])]
+        source = labelled(source, spec, columns=list(dict.fromkeys(columns)))
+        keep = [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+        terms = term_inputs(map(Term, learnt), inputs)
+        source = cells(source, replace(spec, pairs=()), "Numbers", keep, terms, numbers=learnt)
+    bells = spec.treated("gaussian")
+    prefixes = [(split,) for split in range(1, splits + 1)] if SPLIT in source.marks else [()]
+    return source.add(
+        "fit/bins",
+        shape=Shape.of(spec, SPLIT in source.marks),
+        cut=[name for name in learnt if name not in bells],
+        centred=[name for name in learnt if name in bells],
+        given=[
+            (*prefix, name, edge, None)
+            for prefix in prefixes
+            for name in given
+            for edge in (*given[name], LARGEST)
+        ],
+        rule=rule,
+        bins=bins,
+        folds=folds,
+        weighted=bool(spec.weight),
+    )
+
+
+def plain_counts(
+    source: Source, spec: Spec, bins: Sql | None, edges: Edges | None = None
+) -> Source:
+    """AttrClass for a script: the article's query for each attribute, where that is workable."""
+    inputs = bind(source, spec, [] if edges is None else [edges])
+    terms = {PRIOR: [], **term_inputs(spec.terms, inputs)}
+    direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
+    if len(direct) > MOST_SCANS or CLASS in source.marks or not source.dialect.bundle_cells:
+        direct = {}
+    rest = {name: each for name, each in terms.items() if name not in direct}
+    keyed = list(dict.fromkeys(one for each in direct.values() for one in each))
+    columns = [one.column for each in rest.values() for one in each]
+    columns += filter(None, [source.long_id])
+    source = labelled(source, spec, keyed, list(dict.fromkeys(columns)))
+    return count_stage(source, spec, direct, rest, bins, bundled=False)
+
+
+@dataclass
+class Bundle:
+    inputs: list[Input] = field(default_factory=list)
+    terms: dict[str, list[Input]] = field(default_factory=dict)
+
+
+def bundled_counts(
+    source: Source,
+    spec: Spec,
+    edges: Sequence[Edges],
+    sizes: Mapping[str, int],
+    rows: float = math.inf,
+    groups: int = 3,
+) -> Source:
+    """AttrClass in few scans. `sizes`, `rows` and `groups` (classes times splits) are guesses."""
+    inputs = bind(source, spec, edges)
+    terms = {**term_inputs(spec.terms, inputs), PRIOR: []}
+    budget = source.dialect.bundle_cells
+    direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
+    direct = direct if budget else {}
+    rest = {name: each for name, each in terms.items() if name not in direct}
+
+    def size(members: Sequence[Input]) -> int:
+        counts = (
+            len(one.edges[0]) + 2 if one.edges else sizes.get(one.name, 20) for one in members
+        )
+        return math.prod(max(count, 1) for count in counts)
+
+    bundles: list[Bundle] = []
+    for name, members in sorted(direct.items(), key=lambda item: -size(item[1])):
+        for bundle in bundles[-20:]:
+            joint = list({one.name: one for one in (*bundle.inputs, *members)}.values())
+            fits = min(size(joint) * groups, rows) <= budget and len(joint) <= MOST_BUNDLED
+            if len(bundle.terms) < 2 * MOST_BUNDLED and (
+                fits or (not members and len(bundles) == 1)
+            ):
+                break
+        else:
+            bundles.append(bundle := Bundle())
+            joint = members
+        bundle.inputs, bundle.terms[name] = joint, members
+
+    if source.costly:
+        source = labelled(source, spec)
+    if bundles:
+        (target, kind), weight = target_of(source, spec), weight_of(source, spec)
+        facts = {"bundles": bundles, "target": target, "kind": kind, "weight": weight}
+        source = source.add(
+            "fit/count_bundles", shape=Shape.of(spec, SPLIT in source.marks), **facts
+        )
+    if rest or source.long_id:
+        source = labelled(source, spec)
+    source, bins = with_bins(source, spec, edges[0])
+    return count_stage(source, spec, {}, rest, bins, bundled=bool(bundles))
+
+
+def count_stage(
+    source: Source,
+    spec: Spec,
+    direct: dict[str, list[Input]],
+    vertical: dict[str, list[Input]],
+    bins: Sql | None,
+    bundled: bool,
+) -> Source:
+    has_cells = bool(vertical or source.long_id)
+    if has_cells:
+        keep = [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+        source = cells(source, spec, "Cells", keep, vertical, bins)
+    shape = Shape.of(spec, SPLIT in source.marks)
+    facts = {"terms": direct, "cells": has_cells, "bundled": bundled, "weighted": bool(spec.weight)}
+    return source.add("fit/count", shape=shape, **facts)
+
+
+def classes_stage(source: Source, spec: Spec, counts: Sql, split: bool = False) -> Source:
+    return source.add("fit/classes", spec=spec, shape=Shape.of(spec, split), counts=counts)
+
+
+def weights_stage(
+    source: Source, spec: Spec, counts: Sql, classes: Sql, split: bool = False
+) -> Source:
+    facts = {"counts": counts, "classes": classes, "shape": Shape.of(spec, split)}
+    pair_features = [(pair.name, pair.feature) for pair in spec.pairs]
+    return source.add("fit/weights", spec=spec, pair_features=pair_features, **facts)

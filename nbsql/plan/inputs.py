@@ -1,0 +1,251 @@
+"""Matches a spec's features with the columns of some rows, and makes those rows vertical."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from nbsql.columns import Column, Kind
+from nbsql.errors import Error, UsageError
+from nbsql.knowledge import LARGEST, Edges
+from nbsql.options import ModelOptions, names_of, require
+from nbsql.plan.source import CLASS, LONG_LABEL, SPLIT, WEIGHT, Source
+from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term, build_spec, wanted_kinds
+from nbsql.templates import Sql
+
+BIN_TYPES = {
+    "attribute": "text",
+    "val": "text",
+    "low": "double",
+    "high": "double",
+    "centre": "double",
+}
+# The kinds of column that a feature of each kind can be read from.
+READABLE: dict[Kind, tuple[Kind, ...]] = {
+    "text": ("text", "integer", "number"),
+    "integer": ("integer", "number", "boolean", "text"),
+    "number": ("integer", "number", "boolean", "text"),
+    "boolean": ("boolean", "integer"),
+    "date": ("date", "timestamp"),
+    "timestamp": ("date", "timestamp"),
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    feature: Feature
+    column: Column
+    alias: Sql
+    edges: tuple[tuple[float, ...], ...]  # for each split; if empty, a Bins relation has them
+    counts_missing: bool
+    has_key: bool
+    has_number: bool
+
+    @property
+    def name(self) -> str:
+        return self.feature.name
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Which optional columns the counts and weights have."""
+
+    split: bool
+    pairs: bool
+    moments: bool
+
+    @classmethod
+    def of(cls, spec: Spec, split: bool = False) -> "Shape":
+        return cls(split, bool(spec.pairs), bool(spec.treated("gaussian")))
+
+    def only(self, types: dict[str, str]) -> dict[str, str]:
+        moments = ("total", "squares", "mean", "curve")
+        present = {"given": self.pairs, **dict.fromkeys(moments, self.moments)}
+        split = {"split": "integer"} if self.split else {}
+        return split | {name: type for name, type in types.items() if present.get(name, True)}
+
+
+def spec_for(source: Source, options: ModelOptions) -> Spec:
+    require(options.target, "Name the column that holds the class with --target.")
+    if not source.long_value:
+        target = source.column(options.target)
+        return build_spec(options, source.name, target, source.columns, source.key_names)
+    require(
+        not (options.weight or options.text) and options.method == "naive",
+        "--long rows cannot be used with --weight, --text or --method.",
+    )
+    # Attributes are data here, so only those that the options name are known beforehand.
+    named = [*wanted_kinds(options), *names_of(options.features), options.target]
+    columns = [Column(name, "text") for name in dict.fromkeys(named)]
+    target = Column(options.target, source.long_value.kind)
+    return build_spec(options, source.name, target, columns, long=True)
+
+
+def readable(source: Source, name: str, kind: Kind) -> Column:
+    column, dialect = source.column(name), source.dialect
+    if column.loose and kind not in ("text", "other"):
+        # Every cell is parsed anyway, and strays are looked for, so the first cells do not rule.
+        column = replace(column, kind=kind)
+    elif column.kind not in READABLE[kind] and not column.loose:
+        if column.kind == "text" and dialect.stored_type:
+            return replace(column, kind=kind, loose=True)
+        raise Error(
+            f"The column {column.name!r} of {source.name} is of kind {column.kind}, but the"
+            f" model needs {kind} there. Convert it in a --query."
+        )
+    parsed = column.kind == "text" and kind != "text"
+    if (parsed and not dialect.parse_number) or (
+        column.kind == "timestamp" and not dialect.timestamp_seconds
+    ):
+        raise Error(
+            f"nbsql cannot read the {column.kind} column {column.name!r} as a number on"
+            f" {dialect.name}. Convert it in a --query, or --exclude it."
+        )
+    return column
+
+
+def bind(
+    source: Source, spec: Spec, edges: Sequence[Edges] = (), terms: Iterable[Term] | None = None
+) -> dict[str, Input]:
+    """The inputs of these terms. `edges`, one set for each split, are written into the SQL."""
+    if source.long_id:
+        return {}
+    needed = {name for term in (spec.terms if terms is None else terms) for name in term.features}
+    inputs = {}
+    for number, feature in enumerate(spec.features, 1):
+        if feature.name not in needed:
+            continue
+        if feature.is_words and not source.dialect.words:
+            raise Error(
+                f"This SQL for {source.dialect.name} cannot split {feature.column!r} into the same"
+                " words as other engines do. Put the words in a vertical table and use --long."
+            )
+        binned = feature.treatment == "bins"
+        own_edges = tuple(each.get(feature.name, ()) for each in edges) if binned else ()
+        has_key = feature.treatment == "category" or bool(own_edges)
+        inputs[feature.name] = Input(
+            feature,
+            readable(source, feature.column, feature.kind),
+            Sql(f"f{number}_{re.sub(r'[^a-z0-9]+', '_', feature.name.lower())[:20]}"),
+            own_edges,
+            counts_missing=spec.missing == "category" and feature.is_discrete,
+            has_key=has_key,
+            has_number=feature.is_numeric and not has_key,
+        )
+    return inputs
+
+
+def target_of(source: Source, spec: Spec) -> tuple[Column, Kind]:
+    if source.long_id:
+        return LONG_LABEL, "text"
+    return readable(source, spec.target, spec.target_kind), spec.target_kind
+
+
+def weight_of(source: Source, spec: Spec) -> Column | None:
+    return readable(source, spec.weight, "number") if spec.weight else None
+
+
+def columns_read(source: Source, spec: Spec) -> list[Column]:
+    """All the columns that training reads."""
+    names = [] if source.long_id else [feature.column for feature in spec.features]
+    names += [target_of(source, spec)[0].name, *([spec.weight] if spec.weight else [])]
+    found = [source.column(name) for name in names]
+    return list(dict.fromkeys([*([source.long_id] if source.long_id else []), *found]))
+
+
+def labelled(
+    source: Source,
+    spec: Spec,
+    keyed: Sequence[Input] = (),
+    columns: Sequence[Column] | None = None,
+    name: str = "RawData",
+) -> Source:
+    """The RawData stage."""
+    if CLASS in source.marks:
+        return source
+    kept = columns_read(source, spec) if columns is None else columns
+    (target, kind), weight = target_of(source, spec), weight_of(source, spec)
+    facts = {"inputs": keyed, "columns": kept, "target": target, "kind": kind, "weight": weight}
+    marks = (*source.marks, CLASS, *([WEIGHT] if weight else []))
+    return replace(
+        source.then(name, "rows/raw_data", name=Sql(name), **facts),
+        columns=tuple(kept),
+        marks=marks,
+    )
+
+
+def term_inputs(terms: Iterable[Term], inputs: dict[str, Input]) -> dict[str, list[Input]]:
+    return {
+        term.name: [inputs[name] for name in term.features]
+        for term in terms
+        if term.feature in inputs
+    }
+
+
+def cells(
+    source: Source,
+    spec: Spec,
+    name: str,
+    keep: Sequence[Sql],
+    terms: dict[str, list[Input]],
+    bins: Sql | None = None,
+    numbers: Sequence[str] = (),
+    shown: bool = False,
+    blind: bool = False,
+) -> Source:
+    """A stage of (attribute, val, x) rows. With `numbers`, of just those attributes."""
+    vertical = None
+    if source.long_id:
+        if (
+            spec.pairs
+            or spec.missing == "category"
+            or any(f.family in NOT_LONG for f in spec.features)
+        ):
+            raise UsageError(
+                "--long rows cannot carry pairs, words, dates or missing values as a category."
+            )
+        vertical = {
+            "numbers": None if blind else spec.treated("bins", "gaussian"),
+            "numeric_keys": [
+                f.name for f in spec.features if (f.treatment, f.family) == ("category", "number")
+            ],
+            "skipped": [spec.target or PRIOR, *spec.excluded],
+            "only": numbers or ([] if spec.long or blind else list(spec.by_name)),
+        }
+    firsts = [inputs[0] for inputs in terms.values() if inputs]
+    return source.add(
+        "rows/cells",
+        name=Sql(name),
+        keep=list(keep),
+        terms={k: v for k, v in terms.items() if not v or v[0].feature.treatment != "multinomial"},
+        texts=[input for input in firsts if input.feature.is_words],
+        vertical=vertical,
+        shape=Shape.of(spec, SPLIT in keep),
+        bins=bins,
+        numbers=bool(bins or numbers),
+        shown=shown,
+    )
+
+
+NOT_LONG = ("multinomial", "bernoulli", "date")
+
+
+def bin_rows(
+    spec: Spec, edges: Edges, names: Iterable[str]
+) -> list[tuple[str | float | None, ...]]:
+    rows: list[tuple[str | float | None, ...]] = []
+    for name in names:
+        own = edges.get(name, ())
+        if spec.by_name[name].treatment == "gaussian":
+            rows.append((name, NOTHING, -LARGEST, LARGEST, own[0] if own else 0.0))
+        else:
+            bounds = zip((-LARGEST, *own), (*own, LARGEST), strict=True)
+            rows += [(name, str(n), low, high, None) for n, (low, high) in enumerate(bounds, 1)]
+    return rows
+
+
+def with_bins(source: Source, spec: Spec, edges: Edges) -> tuple[Source, Sql | None]:
+    """A Bins stage of constants, for the features whose edges are not written into expressions."""
+    names = spec.treated("bins", "gaussian") if source.long_id else spec.treated("gaussian")
+    if not names:
+        return source, None
+    return source.with_constants("Bins", BIN_TYPES, bin_rows(spec, edges, names)), Sql("Bins")

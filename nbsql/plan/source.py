@@ -1,0 +1,195 @@
+"""The rows that a query reads, as a chain of named stages that ends in one relation."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from nbsql.columns import Column, Table, find_column
+from nbsql.dialects import Dialect
+from nbsql.options import RowOptions, SplitOptions, names_of
+from nbsql.spec import digest
+from nbsql.templates import Sql, Statement, finish, raw, render
+
+KEY, SPLIT, CLASS, WEIGHT, ROW = (
+    Sql(f"nbsql_{name}") for name in ("key", "split", "class", "weight", "row")
+)
+LONG_LABEL = Column("nbsql_label", "text")
+PRIME = 2**31 - 1
+LARGE = 100_000  # from this many rows on, bins come from a sample and splits from a hash alone
+# A query like this is dear to repeat, or may not repeat at all.
+COSTLY = re.compile(r"\b(join|group|order|limit|top|distinct|over|\w*sample|rand\w*|newid)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Source:
+    dialect: Dialect
+    name: str = ""
+    relation: Sql = Sql()  # noqa: RUF009 (it is a str)
+    columns: tuple[Column, ...] = ()
+    stages: tuple[Sql, ...] = ()
+    marks: tuple[Sql, ...] = ()  # columns that the stages added
+    costly: bool = False
+    options: RowOptions = RowOptions()  # noqa: RUF009 (it is frozen)
+    table: Table | None = None
+    has_row_ids: bool = False
+    in_order: bool = False  # every scan gives the rows in the same order
+    primary_key: tuple[str, ...] = ()
+    long_id: Column | None = None
+    long_value: Column | None = None
+
+    @classmethod
+    def of(cls, dialect: Dialect, options: RowOptions, table: Table | None, **facts: Any) -> Self:
+        name = str(table) if table else f"query {digest(options.query)[:8]}"
+        costly = bool(COSTLY.search(f"{options.query} {options.where}"))
+        source = cls(dialect, name, Sql(), costly=costly, options=options, table=table, **facts)
+        return replace(source, relation=source.user_rows())
+
+    def user_rows(self, row_id: bool = False) -> Sql:
+        query, where = (
+            raw(text.strip().rstrip(";")) if text else None
+            for text in (self.options.query, self.options.where)
+        )
+        return self.render(
+            "rows/relation", table=self.table, query=query, where=where, row_id=row_id
+        )
+
+    def render(self, template: str, /, **facts: Any) -> Sql:
+        return render(self.dialect, template, source=self, **facts)
+
+    def add(self, template: str, /, **facts: Any) -> Self:
+        """With one more stage, which does not replace the relation."""
+        return replace(self, stages=(*self.stages, self.render(template, **facts)))
+
+    def then(self, relation: str, template: str, /, **facts: Any) -> Self:
+        return replace(self.add(template, **facts), relation=Sql(relation))
+
+    def with_constants(self, name: str, types: dict[str, str], rows: Sequence[object]) -> Self:
+        return self.add("constants", name=name, types=types, rows=rows)
+
+    def select(self, names: Iterable[str], relation: str) -> Sql:
+        return self.render("select", names=names, relation=Sql(relation))
+
+    def sql(
+        self,
+        select: Sql,
+        insert: Table | None = None,
+        names: Iterable[str] = (),
+        create: Table | None = None,
+    ) -> Sql:
+        facts = {"select": select, "insert": insert, "names": names, "create": create}
+        return self.render("query", stages=self.stages, **facts)
+
+    def query(self, stage: str, select: Sql) -> Statement:
+        return finish(stage, self.sql(select))
+
+    def column(self, name: str) -> Column:
+        return find_column(name, self.columns, self.name)
+
+    @property
+    def ids(self) -> list[Column]:
+        if self.long_id:
+            return [self.long_id]
+        return [self.column(name) for name in names_of(self.options.id)]
+
+    @property
+    def key_names(self) -> list[str]:
+        return [*(column.name for column in self.ids), *self.primary_key]
+
+    @property
+    def integer_key(self) -> Column | None:
+        ids = self.ids or [self.column(name) for name in self.primary_key]
+        return ids[0] if [column.kind for column in ids] == ["integer"] else None
+
+    def vertical(self, target: str | None) -> Self:
+        """For --long: one row for each id, with the stage Vertical beside it."""
+        if not self.options.long:
+            return self
+        id, attribute, value = (self.column(name) for name in names_of(self.options.long))
+        facts = {"id": id, "attribute": attribute, "value": value, "target": target}
+        return replace(
+            self.then("Subjects", "rows/vertical", **facts),
+            columns=(id, LONG_LABEL) if target else (id,),
+            long_id=id,
+            long_value=value,
+            primary_key=(),
+            has_row_ids=False,
+            in_order=False,
+            costly=True,
+        )
+
+    def first(self, count: int) -> Self:
+        return self.then("FirstRows", "rows/first", count=count)
+
+    def numbered(
+        self,
+        name: str,
+        number: Sql,
+        columns: Iterable[Column],
+        key: Column | None = None,
+        order: Sequence[Column] = (),
+        keep: bool = False,
+        guards: Sequence[Sql] = (),
+    ) -> Self:
+        kept = tuple(dict.fromkeys(columns))
+        facts = {"key": key, "order": order, "keep": keep, "guards": guards, "number": number}
+        source = self.then(name, "rows/numbered", name=Sql(name), columns=kept, **facts)
+        return replace(
+            source, columns=kept, marks=(*self.marks, number), costly=self.costly or keep
+        )
+
+    def keyed(self, columns: Sequence[Column], key: Column | None, stable: bool) -> Self:
+        """With an integer for each row. A stable one is the same in every query."""
+        if KEY in self.marks:
+            return self
+        if key is None and self.has_row_ids:
+            return replace(self, relation=self.user_rows(row_id=True), marks=(KEY,))
+        sort = stable and key is None and not self.in_order
+        ids = [column for column in self.ids if column.kind != "other"]
+        order = list(dict.fromkeys([*ids, *columns])) if sort else ()
+        return self.numbered("Keyed", KEY, columns, key, order, keep=sort)
+
+    def sample(self, share: float) -> Self:
+        if share >= 1:
+            return self
+        sampled = self.then("Sampled", "rows/sample", share=share, prime=PRIME)
+        return replace(sampled, costly=True)
+
+
+@dataclass(frozen=True)
+class Splits:
+    """Keyed, labelled rows, each assigned to a fold, or to a side of each holdout."""
+
+    source: Source
+    count: int
+    folds: int | None
+
+    @classmethod
+    def draw(cls, source: Source, options: SplitOptions, exact: bool | None, runs: range) -> Self:
+        """`exact` splits have exact sizes, at the price of a sort. None lets the SQL decide."""
+
+        def seed(*facts: int) -> int:
+            return int(hashlib.sha256(repr(facts).encode()).hexdigest()[:8], 16) % PRIME
+
+        seeds = [
+            (number, *(seed(options.seed, run, step) for step in range(3)))
+            for number, run in enumerate(runs, 1)
+        ]
+        exact = True if not options.folds and options.size >= 1 else exact
+        facts = {
+            "seeds": seeds,
+            "folds": options.folds,
+            "size": float(options.size),
+            "exact": exact,
+        }
+        assigned = source.then("Assigned", "rows/split", prime=PRIME, large=LARGE, **facts)
+        return cls(replace(assigned, costly=False), options.folds or len(runs), options.folds)
+
+    def side(self, held: bool, only: int | None = None, after: Source | None = None) -> Source:
+        """The training or held rows of every split, marked by split, or of `only` one."""
+        name = "Held" if held else "Training"
+        marks = (*self.source.marks, *([] if only or self.count == 1 else [SPLIT]))
+        source = replace(self.source, stages=after.stages) if after else self.source
+        facts = {"held": held, "only": only, "folds": self.folds, "marks": marks}
+        return replace(source.then(name, "rows/side", name=Sql(name), **facts), marks=marks)

@@ -1,0 +1,148 @@
+"""Finds the rows that a command names, in a database, a data file or a frame."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from nbsql.columns import Column, Kind, Table, match_name
+from nbsql.db.connect import embedded, engine_of, is_frame, is_url, open_session
+from nbsql.db.file_options import FileOptions
+from nbsql.db.session import Session
+from nbsql.errors import Error, not_found
+from nbsql.options import RowOptions, names_of, require
+from nbsql.plan.source import Source
+from nbsql.values import is_missing, key_of
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a data file, whose cells have no types of their own."""
+
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    label: str | None = None
+    strict: bool = True
+
+
+class Reader:
+    def __init__(self, source: Any, read_only: bool, file_options: FileOptions) -> None:
+        self.file_options = file_options
+        self.views: dict[str, Callable[[Reading], list[Column]]] = {}
+        self.paths: list[Path] = []
+        self.default: str | None = None
+        is_path = isinstance(source, str | os.PathLike) and not is_url(source)
+        if is_frame(source) or (is_path and not engine_of(Path(source))):
+            self.session = embedded("duckdb", None)
+            self.default = self.attach(source)
+        else:
+            require(file_options == FileOptions(), "The file options only apply to a data file.")
+            self.session = open_session(source, read_only)
+
+    @property
+    def in_memory(self) -> bool:
+        return self.default is not None
+
+    def attach(self, data: Any) -> str:
+        """Make a view of a data file or a frame, and return its name."""
+        import duckdb
+
+        from nbsql.db.files import DataFile
+
+        connection: duckdb.DuckDBPyConnection = self.session.connection  # type: ignore[attr-defined]
+        name = "data" if is_frame(data) else Path(data).stem
+        while name.lower() in map(str.lower, self.views):
+            name += "_2"
+        if is_frame(data):
+            with self.session.transaction(), self.session.translating("Frame"):
+                connection.register(name, data)
+            self.views[name] = lambda _: []
+            return name
+        if engine_of(Path(data)):
+            raise Error(f"{data} is a database, where a data file is needed.")
+        self.paths.append(Path(data))
+        file = DataFile(connection, Path(data), name, self.file_options)
+        made: list[tuple[Reading, list[Column]]] = []
+
+        def view(reading: Reading) -> list[Column]:
+            if not made or made[0][0] != reading:
+                with self.session.transaction():
+                    columns = file.columns(reading.kinds, reading.label, strict=reading.strict)
+                made[:] = [(reading, columns)]
+            return made[0][1]
+
+        self.views[name] = view
+        return name
+
+    def retype(self, source: Source, reading: Reading) -> None:
+        """Read a data file as it was read for `source`, if it has been read otherwise since."""
+        name = source.table.name if source.table else self.default
+        if name in self.views and not source.long_id:
+            self.views[name](reading)
+
+    def named(self, rows: Any) -> str | None:
+        """The table that `rows` means: a name, or beside a data file another file or a frame."""
+        if rows is None or (isinstance(rows, str) and (rows in self.views or not self.in_memory)):
+            return rows
+        require(self.in_memory, "Rows of a database are named by their table.")
+        return '"' + self.attach(rows).replace('"', '""') + '"'
+
+    def find(self, text: str) -> tuple[Table, bool]:
+        """The table as the database spells it, and whether it is a view."""
+        if text in self.views:
+            return Table((text,)), True
+        table = Table.parse(text)
+        known = self.session.tables(table.schema)
+        if name := match_name(table.name, list(known)):
+            return table.renamed(name), known[name]
+        if table.schema and text in (known := {**known, **self.session.tables(())}):
+            return Table((text,)), known[text]
+        raise not_found("table or view", table.name, known, ".".join(table.schema))
+
+    def source(self, options: RowOptions, reading: Reading, target: str | None = None) -> Source:
+        session, name = self.session, options.table or self.default
+        require(name or options.query, "Name the rows with --table or --query.")
+        if options.long:
+            _, attribute, value = names_of(options.long)
+            reading = Reading({attribute: "text", value: "text"}, strict=False)
+        with session.transaction():
+            table, is_view = self.find(name) if name else (None, True)
+            columns = self.views[table.name](reading) if table and table.name in self.views else []
+            source = Source.of(session.dialect, options, None if options.query else table)
+            if options.query or not columns:
+                whole = Source.of(session.dialect, replace(options, where=None), source.table)
+                twins = {column.as_typed for column in columns}
+                columns = session.columns(whole.relation, source.table)
+                columns = [column for column in columns if column.name not in twins]
+            key = session.primary_key(table) if table and not is_view else []
+        names = [column.name.lower() for column in columns]
+        if len(set(names)) < len(names) and options.query:
+            twice = next(name for name in names if names.count(name) > 1)
+            raise Error(f"The query returns two columns called {twice!r}. Rename one with AS.")
+        # A SQLite table with a key of its own may have no row ids.
+        plain = not is_view and not options.query and not {"rowid", "ctid"} & set(names)
+        plain = plain and not (key and session.dialect.stored_type)
+        source = replace(
+            source,
+            columns=tuple(columns),
+            primary_key=tuple(
+                filter(None, (match_name(k, [c.name for c in columns]) for k in key))
+            ),
+            has_row_ids=plain and bool(session.dialect.row_id),
+            in_order=self.in_memory and not source.costly,
+        )
+        return source.vertical(target)
+
+
+def typed_row(
+    row: Mapping[str, Any], kinds: Mapping[str, Kind], options: RowOptions
+) -> tuple[Session, Source]:
+    """One row as a query, on an engine in this process."""
+    session, columns, cells = embedded("sqlite", None), [], {}
+    for name in {**row, **kinds}:
+        kind, value = kinds.get(name, "text"), row.get(name)
+        key_of(value, kind, f"--row {name}")  # refuses a value of the wrong kind
+        cells[name] = None if value == "" or is_missing(value, kind) else str(value)
+        columns.append(Column(name, kind, loose=kind != "text"))
+    source = Source(session.dialect, "the typed row", columns=tuple(columns), options=options)
+    return session, replace(source, relation=source.render("rows/typed", row=cells))

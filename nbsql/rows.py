@@ -1,0 +1,83 @@
+"""The lazy result of predict and explain."""
+
+import importlib.util
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from nbsql.db.session import Session
+from nbsql.errors import Error
+from nbsql.templates import Statement
+
+
+class Row(tuple[Any, ...]):
+    """A tuple whose cells can also be had by name: row.predicted, row["p_yes"], dict(row)."""
+
+    __slots__ = ()
+    _places: ClassVar[dict[str, int]] = {}
+
+    def keys(self) -> list[str]:
+        return list(self._places)
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(self._places[key] if isinstance(key, str) else key)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._places:
+            raise AttributeError(name)
+        return self[name]
+
+    def __repr__(self) -> str:
+        return f"Row({dict(self)})"
+
+
+class Rows:
+    """Nothing runs until the rows are asked for, and they are fetched a batch at a time."""
+
+    def __init__(
+        self, session: Session, query: Statement, columns: list[str], prepare: Callable[[], object]
+    ) -> None:
+        self._session, self._query, self._prepare = session, query, prepare
+        self.columns = columns
+        self.sql = query.sql
+
+    def batches(self) -> Iterator[Sequence[tuple[Any, ...]]]:
+        self._prepare()
+        return self._session.batches(self._query, len(self.columns))
+
+    def __iter__(self) -> Iterator[Row]:
+        places = {name: place for place, name in enumerate(self.columns)}
+        named: type[Row] = type("Row", (Row,), {"_places": places, "__slots__": ()})
+        for batch in self.batches():
+            yield from map(named, batch)
+
+    def to_arrow(self) -> Any:
+        pyarrow = library("pyarrow")
+        self._prepare()
+        table = self._session.arrow(self._query)
+        return pyarrow.table(self._by_column()) if table is None else table
+
+    def to_pandas(self) -> Any:
+        pandas = library("pandas")
+        if importlib.util.find_spec("pyarrow"):
+            return self.to_arrow().to_pandas()
+        return pandas.DataFrame(self._by_column())
+
+    def to_polars(self) -> Any:
+        return library("polars").from_arrow(self.to_arrow())
+
+    def _by_column(self) -> dict[str, list[Any]]:
+        result: dict[str, list[Any]] = {name: [] for name in self.columns}
+        for batch in self.batches():
+            for column, cells in zip(result.values(), zip(*batch, strict=True), strict=True):
+                column += cells
+        return result
+
+    def __repr__(self) -> str:
+        return f"<nbsql.Rows of {', '.join(self.columns)}>"
+
+
+def library(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        raise Error(f"This needs {name}: pip install {name}") from None

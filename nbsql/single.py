@@ -1,0 +1,98 @@
+"""Scores one row in Python, by adding up a model's weights."""
+
+import difflib
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nbsql import values
+from nbsql.columns import match_name
+from nbsql.errors import not_found
+from nbsql.knowledge import RULED_OUT, TIE, Weights
+from nbsql.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
+
+
+@dataclass(frozen=True)
+class Prediction:
+    predicted: Any  # None if every class is ruled out
+    probability: float | None
+    probabilities: dict[Any, float]
+    scores: dict[Any, float]
+
+
+def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
+    """A column that is left out is missing, unless a stray name looks like its misspelling."""
+    if all(column in row for column in columns):
+        return row
+    result = {match_name(str(name), columns) or str(name): value for name, value in row.items()}
+    absent = [column for column in columns if column not in result]
+    for name in result.keys() - set(columns):
+        if len(absent) == len(columns) or difflib.get_close_matches(name, absent, cutoff=0.7):
+            raise not_found("feature", name, absent, "the model")
+    return result
+
+
+class SingleScorer:
+    def __init__(self, weights: Weights, spec: Spec) -> None:
+        self.weights, self.spec, self.edges = weights, spec, weights.knowledge.edges
+        self.columns = list(dict.fromkeys(feature.column for feature in spec.features))
+        self.labels = [values.value_of(label, spec.target_kind) for label in weights.classes]
+        self.discrete = [feature for feature in spec.features if feature.is_discrete]
+        self.others = [feature for feature in spec.features if not feature.is_discrete]
+        self.tables: list[tuple[Term, Mapping[tuple[Any, Any], list[float]]]] = [
+            (term, weights.cells.get(term.name, {}))
+            for term in spec.scoring_terms
+            if spec.by_name[term.feature].is_discrete
+        ]
+
+    def key(self, feature: Feature, value: Any) -> str | None:
+        if feature.treatment == "category":
+            key = values.key_of(value, feature.kind, feature.column)
+        else:
+            number = values.number_of(value, feature.kind, feature.column)
+            key = None if number is None else str(bisect_left(self.edges[feature.name], number) + 1)
+        return MISSING if key is None and self.spec.missing == "category" else key
+
+    def addends(self, feature: Feature, value: Any) -> list[list[float] | None]:
+        table = self.weights.cells.get(feature.name)
+        if not table or values.is_missing(value, feature.kind):
+            return []
+        if feature.is_words:
+            words = values.words_of(str(value))
+            keys = words if feature.treatment == "multinomial" else [NOTHING, *set(words)]
+            return [table.get((key, NOTHING)) for key in keys]
+        number = values.number_of(value, feature.kind, feature.column)
+        if number is None:
+            return []
+        x, bells = number - self.edges[feature.name][0], self.weights.bells[feature.name]
+        return [
+            table[NOTHING, NOTHING],
+            [-curve * (x - mean) * (x - mean) for mean, curve in bells],
+        ]
+
+    def predict(self, row: Mapping[str, Any]) -> Prediction:
+        row = by_column(row, self.columns)
+        keys = {each.name: self.key(each, row.get(each.column)) for each in self.discrete}
+        addends: list[list[float] | None] = [self.weights.prior]
+        for term, table in self.tables:
+            if not term.given:
+                addends.append(table.get((keys[term.feature], NOTHING)))
+            elif None not in (parents := [keys[name] for name in term.given]):
+                given = PARENT_SEPARATOR.join(map(str, parents))
+                addends.append(table.get((keys[term.feature], given)))
+        for feature in self.others:
+            addends += self.addends(feature, row.get(feature.column))
+        scores = list(map(sum, zip(*filter(None, addends), strict=True)))
+        best = max(scores)
+        by_label = dict(
+            zip(self.labels, [s if s > RULED_OUT / 2 else -math.inf for s in scores], strict=True)
+        )
+        if best < RULED_OUT / 2:
+            return Prediction(None, None, {}, by_label)
+        odds = [math.exp(score - best) for score in scores]
+        total = sum(odds)
+        winner = max(rank for rank, score in enumerate(scores) if score >= best - TIE)
+        probabilities = {label: each / total for label, each in zip(self.labels, odds, strict=True)}
+        return Prediction(self.labels[winner], odds[winner] / total, probabilities, by_label)

@@ -1,0 +1,1 @@
+KILL QUERY {{ thread }}

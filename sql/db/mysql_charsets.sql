@@ -1,0 +1,6 @@
+{# The protocol gives TEXT and BLOB the same type number. #}
+SELECT
+{% for name in names %}
+  CHARSET(t.{{ name | ident }}){{ comma(loop) }}
+{% endfor %}
+FROM (SELECT 1) one LEFT JOIN {{ relation }} t ON 1 = 0

@@ -1,0 +1,1 @@
+SELECT * FROM {{ relation }} t WHERE 1 = 0

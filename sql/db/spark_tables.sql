@@ -1,0 +1,1 @@
+SHOW {% if views %}VIEWS{% else %}TABLES{% endif %}{% if schema %} IN {{ schema | map("ident") | join(".") }}{% endif %}

@@ -1,0 +1,1 @@
+SELECT name FROM pragma_function_list

@@ -1,0 +1,1 @@
+PRAGMA threads = {{ n or 1 }}

@@ -1,0 +1,237 @@
+{# Expressions that several stages share. Every template sees these as `m`, and the dialect as `d`.
+   The rows being read always go by the alias t. #}
+
+{# ---- Reading a cell ---- #}
+
+{% macro cell(column) %}
+  t.{{ column.name | ident }}
+{% endmacro %}
+
+{% macro as_double(column, x) %}
+  {% if column.kind == "date" %}
+    CAST({{ d.date_seconds(x) }} AS {{ d.double }})
+  {% elif column.kind == "timestamp" %}
+    CAST({{ d.timestamp_seconds(x) }} AS {{ d.double }})
+  {% elif column.kind == "boolean" %}
+    CAST(CASE WHEN {{ d.is_true(x) }} THEN 1 WHEN {{ x }} IS NOT NULL THEN 0 END AS {{ d.double }})
+  {% elif column.kind == "text" or column.loose %}
+    {{ d.parse_number(x) }}
+  {% else %}
+    CAST({{ x }} AS {{ d.double }})
+  {% endif %}
+{% endmacro %}
+
+{# NaN and the infinities count as missing. #}
+{% macro number(column) %}
+  {% set x = as_double(column, cell(column)) %}
+  {% if column.kind in ("number", "text") %}
+    CASE WHEN ABS({{ x }}) < {{ LARGEST | lit }} THEN {{ x }} END
+  {% else %}
+    {{ x }}
+  {% endif %}
+{% endmacro %}
+
+{# Equal numbers get equal text, whatever their type and engine. #}
+{% macro number_key(x) %}
+  CASE WHEN ABS({{ x }}) < 9e18 THEN CASE WHEN {{ x }} = FLOOR({{ x }}) THEN {{ d.integer_text(whole(x)) }} ELSE {{ d.trim_zeros(d.decimal_text(x)) }} END WHEN ABS({{ x }}) < {{ LARGEST | lit }} THEN {{ d.to_text(x) }} END
+{% endmacro %}
+
+{% macro whole(x) %}
+  CAST({{ x }} AS {{ d.bigint }})
+{% endmacro %}
+
+{# The cheapest form of a cell that groups as its key does, or finer. #}
+{% macro groupable(column) %}
+  {{ d.exact(cell(column)) if column.kind == "text" or column.loose else cell(column) }}
+{% endmacro %}
+
+{# The text under which a value is counted, from its groupable form x. `kind` is the model's. #}
+{% macro key_from(column, kind, x) %}
+  {% if kind == "boolean" %}
+    CASE WHEN {{ d.is_true(x) if column.kind == "boolean" or column.loose else equals_one(x) }} THEN {{ "true" | lit }} WHEN {{ x }} IS NOT NULL THEN {{ "false" | lit }} END
+  {% elif kind == "date" %}
+    {{ d.date_text(x) }}
+  {% elif kind == "text" and column.loose %}
+    CASE {{ d.stored_type(x) }} WHEN 'real' THEN {{ number_key(x) }} WHEN 'blob' THEN {{ d.hex(x) }} ELSE {{ d.trim(x) }} END
+  {% elif kind == "text" and column.kind == "text" %}
+    {{ d.trim(x) }}
+  {% elif column.kind == "integer" and column.loose %}
+    CASE {{ d.stored_type(x) }} WHEN 'integer' THEN {{ d.integer_text(x) }} ELSE {{ number_key(as_double(column, x)) }} END
+  {% elif column.kind == "integer" %}
+    {{ d.integer_text(x) }}
+  {% else %}
+    {{ number_key(as_double(column, x)) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro equals_one(x) %}
+  {{ x }} = 1
+{% endmacro %}
+
+{% macro column_key(column, kind=none) %}
+  {{ key_from(column, kind or column.kind, groupable(column)) }}
+{% endmacro %}
+
+{# ---- Reading a feature ---- #}
+
+{# The number of the bin that x falls in. A value on an edge falls in the lower bin. #}
+{% macro bin_of(x, edges) %}
+  {% set bins = numbered(edges | list + [LARGEST]) %}
+  {% set parts = [] %}
+  {% for group in bins | batch(1 if bins | length <= 12 else (bins | length ** 0.5) | int) %}
+    {% set part %}
+      {% if group | length == 1 %}
+        WHEN {{ x }} <= {{ group[0][1] | lit }} THEN {{ group[0][0] }}
+      {% else %}
+        WHEN {{ x }} <= {{ group[-1][1] | lit }} THEN CASE{% for n, edge in group[:-1] %} WHEN {{ x }} <= {{ edge | lit }} THEN {{ n }}{% endfor %} ELSE {{ group[-1][0] }} END
+      {% endif %}
+    {% endset %}
+    {% do parts.append(part) %}
+  {% endfor %}
+  CASE WHEN {{ x }} <= {{ (-LARGEST) | lit }} THEN NULL {{ parts | join(" ") }} END
+{% endmacro %}
+
+{# Each split has edges of its own. #}
+{% macro bin(input) %}
+  {% set x = as_double(input.column, cell(input.column)) %}
+  {% set choices = [] %}
+  {% for edges in input.edges %}
+    {% do choices.append(bin_of(x, edges)) %}
+  {% endfor %}
+  {{ choices[0] if input.edges | unique | list | length == 1 else choose(SPLIT, choices) }}
+{% endmacro %}
+
+{% macro input_groupable(input) %}
+  {{ bin(input) if input.edges else groupable(input.column) }}
+{% endmacro %}
+
+{% macro input_key_from(input, x) %}
+  {{ or_missing(input, d.integer_text(x) if input.edges else key_from(input.column, input.feature.kind, x)) }}
+{% endmacro %}
+
+{% macro or_missing(input, key) %}
+  {% if input.counts_missing %}
+    COALESCE({{ key }}, {{ MISSING | lit }})
+  {% else %}
+    {{ key }}
+  {% endif %}
+{% endmacro %}
+
+{% macro key(input) %}
+  {{ input_key_from(input, input_groupable(input)) }}
+{% endmacro %}
+
+{# The keys of a term's parents as one text. #}
+{% macro given(keys) %}
+  {% if keys | length > 1 %}
+    {{ d.concat(d.concat(keys[0], PARENT_SEPARATOR | lit), given(keys[1:])) }}
+  {% else %}
+    {{ keys[0] if keys else NOTHING | lit }}
+  {% endif %}
+{% endmacro %}
+
+{% macro weight(column) %}
+  {% set x = as_double(column, cell(column)) %}
+  CASE WHEN {{ x }} >= 0 AND {{ x }} < {{ LARGEST | lit }} THEN {{ x }} ELSE {{ fail("The --weight column has a missing, negative or non-finite value.", x_or_zero(x)) }} END
+{% endmacro %}
+
+{% macro x_or_zero(x) %}
+  CASE WHEN {{ x }} > 0 THEN 1 ELSE 0 END
+{% endmacro %}
+
+{# ---- Plumbing ---- #}
+
+{# The index-th of the choices, from 1. A tree, so that a long list costs a few comparisons. #}
+{% macro choose(index, choices, first=1) %}
+  {% if choices | length <= 6 %}
+    CASE {{ index }}{% for choice in choices %} WHEN {{ first + loop.index0 }} THEN {{ choice }}{% endfor %} END
+  {% else %}
+    {% set size = (choices | length + 3) // 4 %}
+    CASE{% for part in choices | batch(size) %} WHEN {{ index }} < {{ first + loop.index * size }} THEN {{ choose(index, part, first + loop.index0 * size) }}{% endfor %} END
+  {% endif %}
+{% endmacro %}
+
+{# Engines limit the depth of an expression and the arguments of a call, so both go in groups. #}
+{% macro sum(terms) %}
+  {% if terms | length <= 40 %}
+    {{ terms | join("\n  + ") }}
+  {% else %}
+    {% for group in terms | batch(40) %}{% if not loop.first %} + {% endif %}({{ group | join("\n  + ") }}){% endfor %}
+  {% endif %}
+{% endmacro %}
+
+{% macro greatest(items) %}
+  {% if items | length == 1 %}
+    {{ items[0] }}
+  {% elif not d.greatest %}
+    CASE{% for item in items[:-1] %} WHEN {% for other in items[loop.index:] %}{% if not loop.first %} AND {% endif %}{{ item }} >= {{ other }}{% endfor %} THEN {{ item }}{% endfor %} ELSE {{ items[-1] }} END
+  {% elif items | length <= 100 %}
+    {{ d.greatest(items | join) }}
+  {% else %}
+    {{ greatest([greatest(items[:100]), greatest(items[100:])]) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro least(items) %}
+  {% if d.least %}
+    {{ d.least(items | join) }}
+  {% else %}
+    {% set negated = [] %}
+    {% for item in items %}{% do negated.append("-(%s)" | safe % item) %}{% endfor %}
+    -{{ greatest(negated) }}
+  {% endif %}
+{% endmacro %}
+
+{# exp(score - best), which PostgreSQL would refuse to round down to 0. #}
+{% macro odds(score) %}
+  CASE WHEN {{ score }} - best < -700 THEN 0 ELSE EXP({{ score }} - best) END
+{% endmacro %}
+
+{# Stops the statement. `varying` is any number that is not a constant. #}
+{% macro fail(message, varying) %}
+  {{ d.fail(["nbsql: ", message, " #"] | glued | lit, varying) }}
+{% endmacro %}
+
+{% macro null(type) %}
+  {{ d.to_text("NULL" | safe) if type == "text" else ("CAST(NULL AS %s)" | safe) % d.double }}
+{% endmacro %}
+
+{# A SELECT of constant rows. `types` maps each column's name to text, integer or double. #}
+{% macro constants(types, rows) %}
+{% set names = types | map("safe") | list %}
+{% if d.json_column and rows | length > 50 %}
+SELECT
+{% for type in types.values() %}
+  {{ d.json_column(rows | json_column(loop.index0), {"text": "VARCHAR", "integer": "BIGINT", "double": "DOUBLE"}[type] | safe) }} AS {{ names[loop.index0] }}{{ comma(loop) }}
+{% endfor %}
+{% else %}
+{% set first = [] %}
+{% for type in types.values() %}
+  {% set value = rows[0][loop.index0] if rows else none %}
+  {% do first.append(null(type) if value is none else d.first_constant(value | lit) if type == "text" else value | lit) %}
+{% endfor %}
+{% if d.rows_style == "values" and rows %}
+SELECT * FROM (VALUES
+  ({{ first | join }}){% for row in rows[1:] %},
+  ({{ row | lits }}){% endfor %}
+
+) v ({{ names | join }})
+{% else %}
+SELECT {% for value in first %}{{ value }} AS {{ names[loop.index0] }}{% if not loop.last %}, {% endif %}{% endfor %}{% if d.from_nothing %} {{ d.from_nothing }}{% endif %}
+
+{% if not rows %}
+{% if not d.from_nothing %}FROM (SELECT 1 AS one) v {% endif %}WHERE 1 = 0
+{% elif d.rows_style == "union" %}
+{% for row in rows[1:] %}
+UNION ALL SELECT {{ row | lits }} {{ d.from_nothing }}
+{% endfor %}
+{% elif rows[1:] %}
+UNION ALL {% if d.rows_style == "union-nested" %}SELECT * FROM ({% endif %}VALUES
+{% for row in rows[1:] %}
+  {% if d.rows_style == "union-rows" %}ROW{% endif %}({{ row | lits }}){{ comma(loop) }}
+{% endfor %}
+{% if d.rows_style == "union-nested" %}){% endif %}
+{% endif %}
+{% endif %}
+{% endif %}
+{% endmacro %}

@@ -1,0 +1,3 @@
+FirstRows AS (
+  {{ d.first_rows(source.relation, count) | indent }}
+)

@@ -1,0 +1,3 @@
+LongNumbers AS (
+  SELECT val AS {{ column.name | ident }} FROM Vertical WHERE attribute IN ({{ names | lits }})
+)

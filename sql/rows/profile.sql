@@ -1,0 +1,1 @@
+SELECT attribute, COUNT(val), COUNT(DISTINCT val) FROM Cells GROUP BY attribute

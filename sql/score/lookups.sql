@@ -1,0 +1,75 @@
+{# The fast form's expressions. A feature becomes a small integer code, and a term's weight for a
+   class is the entry at that code in a list of constants. #}
+
+{% macro find(key, values, first=1) %}
+  {% if d.position %}
+    {{ d.position(values | lits, key) }}
+  {% else %}
+    CASE {{ key }}{% for value in values %} WHEN {{ value | lit }} THEN {{ loop.index }}{% endfor %} END
+  {% endif %}
+{% endmacro %}
+
+{% macro pick(index, numbers) %}
+  {{ d.element(numbers | lits, index) if d.element else m.choose(index, numbers | map("lit") | list) }}
+{% endmacro %}
+
+{% macro read(code) %}
+  {% set input = code.input %}
+  {% if input.feature.treatment == "gaussian" %}
+    ({{ m.number(input.column) }} - {{ code.centre | lit }})
+  {% elif not input.has_key %}
+    {{ m.or_missing(input, input.alias + ".val" | safe) }}
+  {% elif code.values is none %}
+    {{ m.key(input) }}
+  {% elif input.edges and input.counts_missing %}
+    COALESCE({{ m.bin(input) }}, {{ code.values | length }})
+  {% elif input.edges %}
+    {{ m.bin(input) }}
+  {% else %}
+    {{ find(m.key(input), code.values) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro ref(code, staged) %}
+  {{ "t." | safe + code.input.alias if staged else read(code) }}
+{% endmacro %}
+
+{% macro index(lookup, staged) %}
+  {% set parts = [] %}
+  {% for code in lookup.codes %}{% do parts.append(ref(code, staged)) %}{% endfor %}
+  {% do parts.extend([SPLIT] * lookup.by_split) %}
+  {{ parts[0] }}{% for part in parts[1:] %} + ({{ part }} - 1) * {{ lookup.strides[loop.index] }}{% endfor %}
+{% endmacro %}
+
+{% macro weight(lookup, k, staged) %}
+  {% if lookup.bells %}
+    {% set distance %}({{ ref(lookup.codes[0], staged) }} - {{ lookup.bells[k][0] | lit }}){% endset %}
+    COALESCE({{ lookup.lists[k][0] | lit }} - {{ lookup.bells[k][1] | lit }} * {{ distance }} * {{ distance }}, 0)
+  {% elif lookup.joined %}
+    COALESCE({{ lookup.alias }}.w{{ k + 1 }}, 0)
+  {% elif lookup.codes or lookup.by_split %}
+    COALESCE({{ pick(index(lookup, staged), lookup.lists[k]) }}, 0)
+  {% else %}
+    {{ lookup.lists[k][0] | lit }}
+  {% endif %}
+{% endmacro %}
+
+{% macro joins(lookups, classes, weights, staged) %}
+{% for lookup in lookups if lookup.joined %}
+{% set refs = [] %}
+{% for code in lookup.codes %}{% do refs.append(ref(code, staged)) %}{% endfor %}
+LEFT JOIN (
+{% if weights %}
+  SELECT val, {% if refs[1:] %}given, {% endif %}{% for label in classes %}MAX(CASE WHEN class = {{ label | lit }} THEN weight END) AS w{{ loop.index }}{% if not loop.last %}, {% endif %}{% endfor %}
+
+  FROM {{ weights }} WHERE attribute = {{ lookup.name | lit }} GROUP BY val{% if refs[1:] %}, given{% endif %}
+
+) {{ lookup.alias }} ON {{ lookup.alias }}.val = {{ refs[0] if refs else NOTHING | lit }}{% if refs[1:] %} AND {{ lookup.alias }}.given = {{ m.given(refs[1:]) }}{% endif %}
+
+{% else %}
+  {{ m.constants(lookup.types, lookup.rows) | indent }}
+) {{ lookup.alias }} ON {% for each in refs + [SPLIT] * lookup.by_split %}{% if not loop.first %} AND {% endif %}{{ lookup.alias }}.k{{ loop.index }} = {{ each }}{% endfor %}
+
+{% endif %}
+{% endfor %}
+{% endmacro %}

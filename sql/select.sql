@@ -1,0 +1,1 @@
+SELECT {{ names | map("safe") | join }} FROM {{ relation }}

@@ -1,0 +1,5 @@
+{% if opening and d.begin %}
+{{ d.begin }};
+{% elif not opening %}
+{{ d.commit }};
+{% endif %}

@@ -1,0 +1,25 @@
+{% set types = {"text": d.key_type, "long text": d.long_text, "double": d.double, "integer": "INTEGER" | safe} %}
+{% for table, part in tables.items() %}
+{% set columns = [] %}
+{% for name, type in parts[part].items() %}
+  {% do columns.append("%s %s%s" | safe % (name, types[type], " NOT NULL" if name in ("seq", "item") else "")) %}
+{% endfor %}
+{% if part == "info" and d.transactions %}
+  {% do columns.append("PRIMARY KEY (seq)" | safe) %}
+{% elif d.table_extras %}
+  {% do columns.append(d.table_extras("class" | safe if part == "priors" else "attribute, val" | safe)) %}
+{% endif %}
+{% set body %}
+{% for line in columns | batch(4) %}
+{{ line | join }}{{ comma(loop) }}
+{% endfor %}
+{% endset %}
+{% set plain %}CREATE TABLE {{ table | ident }} ({{ columns | join }}){% endset %}
+{% if loop.first %}
+-- Tables: made on the first run.
+{% endif %}
+{{ d.create_missing(table | ident, body | indent, table | ident | as_text, plain | as_text) }};
+{% if probe %}
+SELECT {{ parts[part] | map("safe") | join }} FROM {{ table | ident }} WHERE 1 = 0;
+{% endif %}
+{% endfor %}

@@ -1,0 +1,3 @@
+{% for old, new in names.items() %}
+{{ d.rename(old | ident, new | ident, new.name | ident) }};
+{% endfor %}
