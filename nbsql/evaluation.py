@@ -3,13 +3,14 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from nbsql.errors import Error, listed
 from nbsql.knowledge import Knowledge
 from nbsql.options import DecisionOptions
+from nbsql.present.blocks import Block, Result
 from nbsql.spec import PRIOR
 from nbsql.templates import Statement
 
@@ -45,7 +46,7 @@ class ClassFigures:
 
 
 @dataclass
-class Evaluation:
+class Evaluation(Result):
     """Classes go by their text here. An undetermined row counts as wrong in `accuracy`."""
 
     rows: float
@@ -75,6 +76,25 @@ class Evaluation:
         facts["classes"] = {label: asdict(figures) for label, figures in self.classes.items()}
         return facts | {"runs": [asdict(run) for run in self.runs]}
 
+    def as_rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+        facts = self.as_dict()
+        facts["accuracy_low"], facts["accuracy_high"] = self.accuracy_interval
+        rows: list[tuple[Any, ...]] = [
+            (name, None, None, value)
+            for name, value in facts.items()
+            if isinstance(value, int | float)
+        ]
+        for label, figures in facts["classes"].items():
+            rows += [(name, label, None, value) for name, value in figures.items()]
+        for label, counts in self.confusion.items():
+            rows += [("confusion", label, predicted, n) for predicted, n in counts.items()]
+        return ["metric", "class", "predicted", "value"], iter(rows)
+
+    def blocks(self) -> list[Block]:
+        from nbsql.present import verdict
+
+        return verdict.blocks(self)
+
 
 class Tally:
     """Adds up the summaries of one round after another."""
@@ -82,7 +102,7 @@ class Tally:
     def __init__(self, classes: list[str], decision: DecisionOptions, distinct_rows: float) -> None:
         self.classes, self.decision, self.distinct_rows = classes, decision, distinct_rows
         self.confusion: dict[str, Counter[str]] = {label: Counter() for label in classes}
-        # By class and bucket: the rows of other classes, those of this one, the sum of probabilities.
+        # By class and bucket: rows of other classes, rows of this one, summed probabilities.
         self.buckets: dict[str, dict[int, list[float]]] = {
             label: defaultdict(lambda: [0.0, 0.0, 0.0]) for label in classes
         }
@@ -136,7 +156,8 @@ class Tally:
             )
         if self.absent:
             warnings.append(
-                f"A training side had no rows of {listed(sorted(self.absent))}, so could not predict it."
+                f"A training side had no rows of {listed(sorted(self.absent))},"
+                " so could not predict it."
             )
         return Evaluation(
             rows=rows,
@@ -188,7 +209,7 @@ class Tally:
 
 def whole(number: float) -> Any:
     """Counts are integers unless rows have fractional weights."""
-    return int(number) if number.is_integer() else number
+    return int(number) if float(number).is_integer() else number
 
 
 def wilson(share: float, rows: float) -> tuple[float, float]:

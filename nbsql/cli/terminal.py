@@ -1,56 +1,154 @@
 """Results go to stdout; notices and progress go to stderr."""
 
+import io
 import json
+import math
 import re
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from datetime import date
+from decimal import Decimal
+from itertools import chain, islice
 from typing import Any
 
-from nbsql.db.output import write_csv
+import click
+
+from nbsql.cli.progress import status
+from nbsql.db.output import Batches, as_text, write_csv
 from nbsql.db.session import Session, Watcher
-from nbsql.errors import listed
 from nbsql.model import Model
+from nbsql.present.blocks import Document, Result, visible
+from nbsql.present.summary import facts_of, size_of
 from nbsql.templates import Statement
+
+BOOKKEEPING = ("Catalog", "Columns")
+CSV_BATCH = 10_000
 
 
 def say(message: str) -> None:
-    print(re.sub(r"(://[^:/@\s]*:)\S*@", r"\1***@", message), file=sys.stderr)
+    scrubbed = re.sub(r"(://[^:/@\s]*:)\S*@", r"\1***@", message)
+    with status.lock:
+        status.draw("")
+        print(visible(scrubbed, keep="\n"), file=sys.stderr)
 
 
 def watcher(verbose: bool) -> Watcher:
+    # Bookkeeping statements are printed at the end, and only if nothing else ran.
+    held: list[str] = []
+    worked = False
+
+    def print_held() -> None:
+        for message in () if worked else held:
+            say(message)
+
+    if context := click.get_current_context(silent=True):
+        context.call_on_close(print_held)
+
     @contextmanager
     def watch(session: Session, statement: Statement) -> Iterator[None]:
-        start = time.perf_counter()
+        nonlocal worked
+        stage, start = statement.stage, time.perf_counter()
+        worked = worked or stage not in BOOKKEEPING
         try:
-            yield
+            with status.following(session, stage) if sys.stderr.isatty() else nullcontext():
+                yield
         finally:
             if verbose:
-                say(
-                    f"{statement.sql};\n-- {statement.stage}: {time.perf_counter() - start:.3f} s\n"
-                )
+                message = f"{statement.sql};\n-- {stage}: {time.perf_counter() - start:.3f} s\n"
+                (held.append if stage in BOOKKEEPING else say)(message)
 
     return watch
 
 
 def report_model(done: str, model: Model, format: str | None) -> None:
-    rows = sum(model.knowledge.class_rows.values())
-    say(
-        f"{done} {model.name}: {rows:,.0f} rows, {len(model.features)} features, classes {listed(model.classes)}."
-    )
+    say(f"{done} {model.name or 'the model'}: {size_of(model.knowledge)}.")
+    if format == "json":
+        print_json({"model": model.name, **facts_of(model.knowledge), "features": model.features})
+
+
+def show(result: Document, format: str | None) -> None:
+    prepare_stdout()
+    if format == "json" and isinstance(result, Result):
+        print_json(result.as_dict())
+    elif format == "csv" and isinstance(result, Result):
+        names, rows = result.as_rows()
+        print_rows(names, iter(lambda: list(islice(rows, CSV_BATCH)), []), format)
+    elif sys.stdout.isatty():
+        from rich.console import Console
+
+        Console().print(result)
+    else:
+        print(result)
 
 
 def print_rows(
-    names: Sequence[str], batches: Iterable[Sequence[Any]], format: str | None, bars: bool = False
+    names: Sequence[str], batches: Batches, format: str | None, bars: bool = False
 ) -> None:
+    rest = iter(batches)
+    batches = chain([next(rest, [])], rest)  # a query that fails at once prints nothing
+    on_terminal = sys.stdout.isatty()
+    if on_terminal or not sys.stdout.seekable():  # a pipe may end on the terminal too
+        status.stop()
+    prepare_stdout()
     if format == "json":
-        json.dump(
-            [dict(zip(names, row)) for batch in batches for row in batch], sys.stdout, default=str
-        )
+        print_json_rows(names, batches)
+    elif format == "table" or (format is None and on_terminal):
+        from nbsql.cli.row_table import reason_lines, table_lines
+
+        width = shutil.get_terminal_size().columns if on_terminal else sys.maxsize
+        for batch in batches:
+            print("\n".join((reason_lines if bars else table_lines)(names, batch, width)))
     else:
-        write_csv(sys.stdout, names, batches, defuse=False)
+        if on_terminal:
+            names, batches = harmless(names), ([harmless(row) for row in b] for b in batches)
+        write_csv(sys.stdout, names, filter(None, batches), defuse=False)
 
 
-def show(result: Any, format: str | None) -> None:
-    print(json.dumps(result.as_dict()))
+def harmless(row: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(cell if cell is None else visible(as_text(cell)) for cell in row)
+
+
+def prepare_stdout() -> None:
+    """A pipe gets UTF-8 whatever the locale. A terminal gets what it can show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
+
+
+def print_json(value: object) -> None:
+    print(as_json(value))
+
+
+def print_json_rows(names: Sequence[str], batches: Batches) -> None:
+    opening = "["
+    for batch in filter(None, batches):
+        sys.stdout.write(opening + as_json([dict(zip(names, r, strict=True)) for r in batch])[1:-1])
+        opening = ",\n"
+    print("[]" if opening == "[" else "]")
+
+
+def as_json(value: object) -> str:
+    try:
+        return json.dumps(value, allow_nan=False, default=plain)
+    except (ValueError, TypeError):  # rare, and walking every cell is slow
+        return json.dumps(plain(value))
+
+
+def plain(value: Any) -> Any:
+    """The nearest thing that JSON has. NaN and the infinities become null."""
+    if isinstance(value, dict):
+        return {str(plain(key)): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    if isinstance(value, float | Decimal) and not math.isfinite(value):
+        return None
+    if isinstance(value, Decimal):
+        if value == int(value):
+            return int(value)
+        return float(value) if Decimal(repr(float(value))) == value else as_text(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if value is None or isinstance(value, str | int | float) else as_text(value)

@@ -1,0 +1,62 @@
+"""Writes an evaluation as one page that needs no network."""
+
+import importlib.util
+from pathlib import Path
+
+from nbsql.db.output import whole_file
+from nbsql.errors import Error, UsageError, missing_extra
+from nbsql.evaluation import Evaluation
+from nbsql.present import html, verdict
+from nbsql.present.blocks import largest
+from nbsql.present.summary import Summary
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
+GREY = "#d3d8de"
+MOST_RANKED, MOST_TABLES, MOST_STATEMENTS, MOST_CHARACTERS = 12, 6, 40, 12_000
+
+
+def check(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"The report {path.name} must end in .html.")
+    if not path.parent.is_dir():
+        raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.is_dir():
+        raise Error(f"Cannot write {path}: it is a folder.")
+    if not importlib.util.find_spec("matplotlib"):
+        raise missing_extra("--report", "report")
+
+
+def write(evaluation: Evaluation, path: Path) -> None:
+    from nbsql.present.charts import charts
+
+    coloured, grey = curve_classes(evaluation)
+    lines = [(evaluation.histograms[label], GREY) for label in grey]
+    lines += [(evaluation.histograms[label], colour) for label, colour in coloured.items()]
+    legend = list(coloured.items())
+    if grey:
+        legend.append((f"{len(grey)} more (colours mark the lowest AUC)", GREY))
+    spec = evaluation.model.spec
+    page = html.render(
+        "report.html",
+        title=f"Predicting {spec.target} in {spec.source}",
+        opening=verdict.opening(evaluation),
+        details=verdict.details(evaluation),
+        legend=legend,
+        charts=charts(lines) if lines else [],
+        features=Summary(evaluation.model).feature_blocks(MOST_RANKED, MOST_TABLES),
+        several_runs=len(evaluation.runs) > 1,
+        statements=list(dict.fromkeys(evaluation.statements)),
+        most_statements=MOST_STATEMENTS,
+        most_characters=MOST_CHARACTERS,
+    )
+    with whole_file(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def curve_classes(evaluation: Evaluation) -> tuple[dict[str, str], list[str]]:
+    """The classes that get a colour, and those drawn in grey. Of two, one says it all."""
+    flaws = {c: -f.roc_auc for c, f in evaluation.classes.items() if f.roc_auc is not None}
+    if len(evaluation.classes) == 2 and evaluation.positive in flaws:
+        return {evaluation.positive: COLOURS[0]}, []
+    coloured = dict(zip(largest(flaws, len(COLOURS)), COLOURS, strict=False))
+    return coloured, [c for c in largest(flaws, verdict.MOST_CLASSES) if c not in coloured]
