@@ -4,6 +4,7 @@ from nbsql import emit
 from nbsql.database import Database, connect, load
 from nbsql.errors import DatabaseError, Error, UsageError
 from nbsql.evaluation import Evaluation
+from nbsql.lenses import demo
 from nbsql.model import Model
 from nbsql.rows import Rows
 from nbsql.single import Prediction
@@ -18,6 +19,7 @@ __all__ = [
     "Rows",
     "UsageError",
     "connect",
+    "demo",
     "emit",
     "load",
 ]

@@ -24,7 +24,7 @@ class Dialect:
     text_literal = "CAST('{0}' AS VARCHAR(255))"  # a bare literal is CHAR, and gets padded
     float_literal = "{0}"
     special = ""  # characters that a literal or a client would mangle, spelt with `character`
-    character = "CHR({0})"
+    character = "CHR({0})"  # {1} is its UTF-8 in hex
     concat = "({0} || {1})"
     from_nothing = ""
 
@@ -47,7 +47,6 @@ class Dialect:
     parse_number = ""  # text as a double, or NULL
     date_seconds = "({0} - DATE '1970-01-01') * 86400"
     timestamp_seconds = ""
-    sorts_bytes = False  # exact text orders as Python's does
     stored_type = ""  # for an engine whose cells can be of any type
     longest_category = 255  # characters; 0 is no limit
 
@@ -66,15 +65,18 @@ class Dialect:
 
     # Shapes of query
     first_rows = "SELECT * FROM {0} t FETCH FIRST {1} ROWS ONLY"
-    rows_style = "union"  # how to write a table of constants: see macros.sql
+    rows_style = "union-or-case"  # how to write a table of constants: see macros.sql
     first_constant = "{0}"  # sets the collation of a column of constants
     json_column = ""
     fence = ""  # keeps a subquery's expressions from being recomputed at each use
     materialized = inlined = "AS"  # make a stage run just once, or anew at each reading
+    union_fence = True  # the same, by a union with no rows, where there is no other way
     can_materialize = False
     row_id = ""  # a cheap integer that names a row of a base table
     position = ""  # of a value in a list, from 1, or NULL
     element = ""
+    json_element = ""  # of a list given as one text, which is far quicker to parse
+    packed_element = ""  # likewise, of numbers that take 8 characters each
     longest_search = 128  # a feature with more values than this is looked up by a join
     longest_list = 1000  # and so is a term with more weights for each class
     most_joins = 28
@@ -119,7 +121,7 @@ class Dialect:
     def quote_text(self, text: str) -> str:
         pieces = re.split(f"([{self.special}])", text) if self.special else [text]
         parts = [
-            self.character.format(ord(piece))
+            self.character.format(ord(piece), piece.encode().hex())
             if index % 2
             else self.text_literal.format(piece.replace("'", "''"))
             for index, piece in enumerate(pieces)
@@ -138,7 +140,8 @@ class Dialect:
 class Modern(Dialect):
     """What most engines with a class of their own have in common."""
 
-    writes = sorts_bytes = True
+    writes = True
+    union_fence = False
     longest_name = 255
     text_literal = "'{0}'"
     special = CONTROL
@@ -173,6 +176,7 @@ class DuckDB(Modern):
     row_id = "rowid + 1"
     position = "LIST_POSITION([{0}], {1})"
     element = "[{0}][{1}]"
+    json_element = "CAST({0} AS DOUBLE[])[{1}]"
     longest_list = 20_000
     most_columns = 4000
     bundle_cells = 30_000
@@ -207,6 +211,7 @@ class SQLite(Modern):
     materialized, inlined = "AS MATERIALIZED", "AS NOT MATERIALIZED"
     can_materialize = True
     row_id = "rowid"
+    packed_element = "CAST(SUBSTR(CAST({0} AS BLOB), ({1}) * 8 - 7, 8) AS REAL)"
     most_columns = 2000
     bundle_cells = 100_000
     transactional_ddl = True
@@ -274,12 +279,12 @@ class MariaDB(Modern):
     name_quotes = "``"
     longest_name = 64
     unnameable = CONTROL + r"\U00010000-\U0010ffff"
-    special = CONTROL + r"\\"
-    character = "CHAR({0} USING utf8mb4)"
+    special = unnameable + r"\\"  # MySQL stores a view's emoji as question marks
+    character = "CONVERT(X'{1}' USING utf8mb4)"
     concat = "CONCAT({0}, {1})"
     bigint = "SIGNED"
     to_text = "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin"
-    exact = date_text = first_constant = to_text
+    exact = plain = date_text = first_constant = to_text
     integer_text = to_text.format("{0} + 0")
     decimal_text = to_text.format("CAST({0} AS DECIMAL(38, 18))")
     trim = "RTRIM({0})"
@@ -325,7 +330,7 @@ class Spark(Modern):
     each_word = "EXPLODE({0})"
     fail = "CAST(RAISE_ERROR({0}) AS INT)"
     position = "NULLIF(ARRAY_POSITION(ARRAY({0}), {1}), 0)"
-    element = "ELEMENT_AT(ARRAY({0}), CAST({1} AS INT))"
+    element = "GET(ARRAY({0}), CAST({1} AS INT) - 1)"
     bundle_cells = 0
     transactions = False
     key_type = long_text = "STRING"
@@ -374,7 +379,7 @@ class SQLServer(Modern):
     longest_category = 450
     ln = "LOG({0})"
     greatest = least = ""
-    fail = "CAST({0} + LEFT(CAST({1} AS NVARCHAR(30)), 0) AS INT)"
+    fail = "CAST(CONCAT({0}, LEFT(CAST({1} AS NVARCHAR(30)), 0)) AS INT)"
     first_rows = "SELECT TOP {1} * FROM {0} t"
     transactional_ddl = True
     begin = "BEGIN TRANSACTION"

@@ -75,7 +75,8 @@ class Job:
         else:
             columns = tuple(self.declared)
             if rows.long and not columns:
-                columns = tuple(map(Column, names_of(rows.long), ("other", "text", "text")))
+                id, attribute, value = names_of(rows.long)
+                columns = Column(id, "other"), Column(attribute, "text"), Column(value, "text")
         require(rows.table or rows.query, "Name the rows with --table or --query.")
         require(
             columns, "Declare the columns, as in --columns age:number,plan:text,churned:boolean"

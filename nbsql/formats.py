@@ -189,15 +189,19 @@ def text(value: Any) -> str:
 
 
 def parse_spec(stored: dict[str, Any]) -> Spec:
-    features = tuple(Feature(**{k: text(v) for k, v in f.items()}) for f in stored["features"])
-    pairs = tuple(Term(text(p["feature"]), tuple(map(text, p["given"]))) for p in stored["pairs"])
-    parsed = {"features": features, "pairs": pairs}
-    parsed |= {"excluded": tuple(map(text, stored.get("excluded", ())))}  # type: ignore[dict-item]
+    stored["features"] = features = tuple(
+        Feature(text(each["name"]), text(each["column"]), each["kind"], each["treatment"])
+        for each in stored["features"]
+    )
+    stored["pairs"] = pairs = tuple(
+        Term(text(each["feature"]), tuple(map(text, each["given"]))) for each in stored["pairs"]
+    )
+    stored["excluded"] = tuple(map(text, stored.get("excluded", ())))
     for name in "priors", "strengths", "bias":
         stored[name] = {text(key): finite(value) for key, value in stored.get(name, {}).items()}
     for name in {"floor", "alpha", "word_alpha"} & stored.keys():
         stored[name] = finite(stored[name])
-    spec = Spec(**stored | parsed)
+    spec = Spec(**stored)
 
     kinds = set(get_args(Kind)) - {"other"}
     choices = {each.name: each.metadata.get("choices") for each in fields(ModelOptions)}
@@ -239,13 +243,12 @@ def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -
         expect(
             attribute in terms or attribute == PRIOR or spec.long, f"{attribute!r} is no feature"
         )
-        parents = terms[attribute].given if attribute in terms else ()
+        term = terms.get(attribute, Term(attribute))
         for value, given in by_value:
-            keys = (value, *given.split(PARENT_SEPARATOR, len(parents) - 1))
-            own = zip(terms[attribute].features, keys, strict=True) if parents else ()
+            keys = (value, *given.split(PARENT_SEPARATOR, len(term.given) - 1))
+            parts = zip(term.features, keys, strict=True)
             expect(
-                all(key in known[name] for name, key in own) and (parents or given == NOTHING),
-                "bad pair",
+                all(k in known[n] for n, k in parts) if term.given else given == NOTHING, "bad pair"
             )
     bells = set(spec.treated("gaussian"))
     expect(

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from nbsql import values
-from nbsql.columns import Kind, Table, match_name
+from nbsql.columns import Kind, Table
 from nbsql.db.file_options import FileOptions
-from nbsql.db.output import check_writable, write_file
+from nbsql.db.output import write_file
+from nbsql.destination import check_destination
 from nbsql.errors import Error, UsageError, listed
 from nbsql.knowledge import Counts, Knowledge, Weights, check_classes
 from nbsql.learn import checks
@@ -28,6 +29,7 @@ from nbsql.options import (
 from nbsql.plan.predict import Output, deliver, explanations, predictions
 from nbsql.plan.score import Scorer
 from nbsql.plan.source import Source
+from nbsql.present.summary import Summary
 from nbsql.reader import Reader, Reading, typed_row
 from nbsql.rows import Rows
 from nbsql.script import Plan
@@ -79,6 +81,12 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<nbsql.Model of {self.target!r}: {listed(self.classes)}>"
+
+    def show(self) -> Summary:
+        return Summary(self.knowledge)
+
+    def _repr_html_(self) -> str:
+        return self.show()._repr_html_()
 
     def save(self, path: str | os.PathLike[str], replace: bool = False) -> None:
         FileShelf(Path(path)).save(self.knowledge, replace)
@@ -176,14 +184,13 @@ class Model:
         plan, output = self.plan(
             source, request, destination, bool(destination.view) and not inline
         )
-        check_destination(destination, reader)
+        check_destination(destination, reader, source)
         checks.check_scoring(session, source, self.knowledge, self._spec_for(source))
         if destination.into or destination.view:
             session.apply(plan)
             return None
-        result = Rows(
-            session, plan.body[0], output.names, lambda: reader and reader.retype(source, reading)
-        )
+        prepare = partial(reader.retype, source, reading) if reader else lambda: None
+        result = Rows(session, plan.body[0], output.names, prepare)
         if destination.output:
             write_file(Path(destination.output), result.columns, result.batches())
             return None
@@ -220,23 +227,3 @@ class Model:
             vars(self).pop(cached, None)
         self.knowledge = knowledge
         return self
-
-
-def check_destination(destination: Destination, reader: Reader | None) -> None:
-    place, taken = destination.into or destination.view or destination.output, False
-    if destination.output:
-        check_writable(path := Path(destination.output))
-        taken = path.exists()
-        if taken and reader and any(map(path.samefile, reader.paths)):
-            raise Error(f"{path} is read to make the result, so the result cannot replace it.")
-    elif place:
-        if reader is None or reader.in_memory:
-            raise UsageError(
-                "These rows are in no database that could keep a table. Use --output FILE."
-            )
-        if not reader.session.dialect.writes:
-            raise Error(f"nbsql only reads from {reader.session.dialect.name}. Use --output FILE.")
-        table = Table.parse(place)
-        taken = bool(match_name(table.name, list(reader.session.tables(table.schema))))
-    if taken and not destination.replace:
-        raise Error(f"{place} exists. Choose another name, or add --replace to overwrite it.")

@@ -89,9 +89,9 @@ class Reader:
 
     def find(self, text: str) -> tuple[Table, bool]:
         """The table as the database spells it, and whether it is a view."""
-        if text in self.views:
-            return Table((text,)), True
-        table = Table.parse(text)
+        table = Table((text,)) if text in self.views else Table.parse(text)
+        if table.name in self.views and not table.schema:
+            return table, True
         known = self.session.tables(table.schema)
         if name := match_name(table.name, list(known)):
             return table.renamed(name), known[name]
@@ -128,6 +128,7 @@ class Reader:
             primary_key=tuple(
                 filter(None, (match_name(k, [c.name for c in columns]) for k in key))
             ),
+            is_table=not is_view and not options.query,
             has_row_ids=plain and bool(session.dialect.row_id),
             in_order=self.in_memory and not source.costly,
         )

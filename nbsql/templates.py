@@ -72,7 +72,7 @@ def macro(dialect: Dialect, template: str, name: str, /, *arguments: Any) -> Sql
 def quoted(dialect: Dialect, value: str | Table) -> Sql:
     """A table as a name, or a text as a literal."""
     quote = environment(dialect).filters["ident" if isinstance(value, Table) else "lit"]
-    return checked(quote(value))  # type: ignore[operator]
+    return checked(quote(value))
 
 
 def finish(stage: str, sql: Sql) -> Statement:

@@ -192,6 +192,15 @@
   {{ d.fail(["nbsql: ", message, " #"] | glued | lit, varying) }}
 {% endmacro %}
 
+{# Ends a stage of `width` columns whose expressions must not be copied into each later use. #}
+{% macro fence(width) %}
+  {% if d.union_fence %}
+    UNION ALL SELECT {{ ([none] * width) | lits }} FROM (SELECT 1 AS one {{ d.from_nothing }}) v WHERE 1 = 0
+  {% else %}
+    {{ d.fence }}
+  {% endif %}
+{% endmacro %}
+
 {% macro null(type) %}
   {{ d.to_text("NULL" | safe) if type == "text" else ("CAST(NULL AS %s)" | safe) % d.double }}
 {% endmacro %}
@@ -204,6 +213,19 @@ SELECT
 {% for type in types.values() %}
   {{ d.json_column(rows | json_column(loop.index0), {"text": "VARCHAR", "integer": "BIGINT", "double": "DOUBLE"}[type] | safe) }} AS {{ names[loop.index0] }}{{ comma(loop) }}
 {% endfor %}
+{% elif d.rows_style == "union-or-case" and rows | length > 40 %}
+{# Firebird takes only 255 branches in a query, so number the rows and choose each cell. #}
+{% set digits = constants({"n": "integer"}, range(16) | batch(1) | list) %}
+SELECT
+{% for name in names %}
+  {{ choose("k" | safe, rows | map(attribute=loop.index0) | map("lit") | list) }} AS {{ name }}{{ comma(loop) }}
+{% endfor %}
+FROM (
+  SELECT 1{% for place in range(("%x" % (rows | length)) | length) %} + d{{ place }}.n * {{ 16 ** place }}{% endfor %} AS k
+  FROM {% for place in range(("%x" % (rows | length)) | length) %}{% if place %} CROSS JOIN {% endif %}({{ digits | indent }}) d{{ place }}{% endfor %}
+
+) numbers
+WHERE k <= {{ rows | length }}
 {% else %}
 {% set first = [] %}
 {% for type in types.values() %}
@@ -221,7 +243,7 @@ SELECT {% for value in first %}{{ value }} AS {{ names[loop.index0] }}{% if not 
 
 {% if not rows %}
 {% if not d.from_nothing %}FROM (SELECT 1 AS one) v {% endif %}WHERE 1 = 0
-{% elif d.rows_style == "union" %}
+{% elif d.rows_style in ("union", "union-or-case") %}
 {% for row in rows[1:] %}
 UNION ALL SELECT {{ row | lits }} {{ d.from_nothing }}
 {% endfor %}

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
 from nbsql.columns import Column, Kind, Table
-from nbsql.db.session import Session, kind_of
+from nbsql.db.session import JOINED, Ending, Row, Session, kind_of
 from nbsql.dialects import Dialect, find_dialect
 from nbsql.errors import DatabaseError, Error, UsageError, missing_extra
 from nbsql.templates import Sql, statement
@@ -62,7 +63,7 @@ class AlchemySession(Session):
         with self.translating("Connect"):
             self.connection = source.connect() if isinstance(source, sa.Engine) else source
         driver = self.connection.dialect
-        self.name = "mariadb" if getattr(driver, "is_mariadb", False) else str(driver.name)
+        self.name = "mariadb" if getattr(driver, "is_mariadb", False) else driver.name.split(".")[0]
         self.dialect = find_dialect(self.name) or self.standard_dialect()
 
     def standard_dialect(self) -> Dialect:
@@ -99,12 +100,17 @@ class AlchemySession(Session):
                     )
             raise
 
+    def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
+        return self.execute(sql, stream=True).fetchmany  # type: ignore[no-any-return]
+
     def describe(self, failure: Exception) -> str:
         if isinstance(failure, Error):
             raise failure
         cause = getattr(failure, "orig", None) or failure
         status = getattr(cause.args[0], "status", None) if cause.args else None
-        message = str(getattr(status, "errorMessage", None) or getattr(cause, "message", cause))
+        message = str(
+            getattr(status, "errorMessage", None) or getattr(cause, "message", None) or cause
+        )
         hidden = [v for k, v in self.url.query.items() if re.search("pass|pwd|token|odbc", k, re.I)]
         for secret in filter(None, [self.url.password, *hidden]):
             message = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", message)
@@ -130,7 +136,7 @@ class AlchemySession(Session):
         """Drivers report types as catalog numbers, protocol numbers, names or Python classes."""
         codes = [column[1] for column in described]
         if self.name == "postgresql":
-            known = dict(self.own("postgresql_types", codes=sorted(set(codes))))
+            known: dict[int, str] = dict(self.own("postgresql_types", codes=sorted(set(codes))))
             names = [known[code] for code in codes]
         elif self.name in ("mysql", "mariadb"):
             names = [MYSQL_TYPES.get(code, "") for code in codes]
@@ -178,31 +184,33 @@ class AlchemySession(Session):
                 return []
         return list(key["constrained_columns"])
 
-    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
-        connection = self.connection
-        if not self.dialect.transactions:
-            return (lambda: None), (lambda: None)
-        if self.owned or not connection.in_transaction():
-            transaction: sa.Transaction = connection.begin()
-            self.control(f"{'write' if write else 'read'}_{self.dialect.name}")
-            if self.autocommits():
-                self.control("write")
-                return (
-                    lambda: (self.control("commit"), transaction.commit()),
-                    lambda: (self.control("rollback"), transaction.rollback()),
-                )
-        elif self.autocommits():
+    def begin(self, write: bool) -> Ending:
+        connection, dialect = self.connection, self.dialect
+        if not dialect.transactions:
+            return JOINED
+        theirs = not self.owned and connection.in_transaction()
+        if self.autocommits():
+            outer = None if theirs else connection.begin()
             self.control("write")
-            return (lambda: self.control("commit")), (lambda: self.control("rollback"))
-        elif write and not self.dialect.transactional_ddl:
+
+            def end(action: str) -> None:
+                self.control(action)
+                if outer:
+                    outer.commit()
+
+            return partial(end, "commit"), partial(end, "rollback")
+        if not theirs:
+            transaction: sa.Transaction = connection.begin()
+            self.control(f"{'write' if write else 'read'}_{dialect.name}")
+        elif dialect.transactional_ddl:
+            transaction = connection.begin_nested()
+        elif write:
             raise Error(
                 f"On {self.name}, creating a table would commit your open transaction."
                 " Commit or roll it back first, or pass nbsql the Engine."
             )
-        elif self.dialect.transactional_ddl:
-            transaction = connection.begin_nested()
         else:
-            return (lambda: None), (lambda: None)
+            return JOINED
         return transaction.commit, transaction.rollback
 
     def autocommits(self) -> bool:

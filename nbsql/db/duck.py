@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import duckdb
 
 from nbsql.columns import Column, Table
-from nbsql.db.session import Session, kind_of
+from nbsql.db.session import JOINED, Ending, Row, Session, kind_of
 from nbsql.dialects import DIALECTS
 from nbsql.templates import Sql, Statement, statement
 
@@ -26,15 +27,19 @@ class DuckSession(Session):
             self.control("prepare_duckdb")
         self.connection = source
 
-    def execute(self, sql: str, stream: bool = False) -> Any:
-        if stream and not self.owned:
-            # A connection holds one result, which the caller's next statement would cut short.
-            return self.connection.sql(sql).execute()
+    def execute(self, sql: str) -> Any:
         return self.connection.execute(sql)
+
+    def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
+        if self.owned:
+            return super().stream(sql)
+        # A connection holds one result, which the caller's next statement would cut short.
+        rows = self.connection.sql(sql).iter_rows()
+        return lambda size: list(islice(rows, size))
 
     def arrow(self, query: Statement) -> Any:
         with self.transaction(), self.running(query):
-            return self.execute(query.sql).to_arrow_table()
+            return self.connection.sql(query.sql).to_arrow_table()
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)
@@ -46,11 +51,11 @@ class DuckSession(Session):
     def primary_key(self, table: Table) -> list[str]:
         return [row[0] for row in self.own("duckdb_key", table=table) if row[3] == "PRI"]
 
-    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
+    def begin(self, write: bool) -> Ending:
         # A failed BEGIN would abort the caller's transaction, so look before leaping.
         probe = statement(self.dialect, "Transaction", "db/duckdb_transaction").sql
         if self.execute(probe).fetchall() == self.execute(probe).fetchall():
-            return (lambda: None), (lambda: None)
+            return JOINED
         self.connection.begin()
         return self.connection.commit, self.connection.rollback
 

@@ -21,7 +21,9 @@ from nbsql.templates import Sql, Statement, statement, statements
 
 Row = tuple[Any, ...]
 Watcher = Callable[["Session", Statement], AbstractContextManager[object]]
+Ending = tuple[Callable[[], object], Callable[[], object]]  # how to commit, and how to undo
 
+JOINED: Ending = (lambda: None), (lambda: None)  # the transaction is the caller's to end
 BATCH_CELLS = 200_000
 REFUSED_WRITE = r"read.?only|permission|denied|privilege|must be owner"
 KINDS: dict[Kind, str] = {
@@ -51,8 +53,8 @@ class Session(ABC):
         self.unfinished: Callable[[], None] | None = None
 
     @abstractmethod
-    def execute(self, sql: str, stream: bool = False) -> Any:
-        """Run `sql`, and return something with fetchmany() and fetchall()."""
+    def execute(self, sql: str) -> Any:
+        """Run `sql`, and return a cursor."""
 
     @abstractmethod
     def columns(self, relation: Sql, table: Table | None) -> list[Column]: ...
@@ -65,11 +67,15 @@ class Session(ABC):
     def primary_key(self, table: Table) -> list[str]: ...
 
     @abstractmethod
-    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
-        """Start a transaction, or join the caller's. Returns how to commit and how to undo."""
+    def begin(self, write: bool) -> Ending:
+        """Start a transaction, or join the caller's."""
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
+        """Start a query, and return how to fetch so many more rows."""
+        return self.execute(sql).fetchmany  # type: ignore[no-any-return]
 
     def progress(self) -> float | None:
         """The running statement's share done, where the engine tells."""
@@ -126,10 +132,10 @@ class Session(ABC):
             stack.enter_context(self.running(query))
             transaction = stack.enter_context(ExitStack())
             transaction.enter_context(self.transaction())
-            cursor = self.execute(query.sql, stream=True)
+            more = self.stream(query.sql)
             if not self.owned:  # the caller may use their connection between two batches
                 transaction.close()
-            while batch := cursor.fetchmany(size):
+            while batch := more(size):
                 yield batch
                 self.unfinished = None
 

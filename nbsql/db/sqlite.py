@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.columns import Column, Kind, Table
-from nbsql.db.session import Session, kind_of
+from nbsql.db.session import JOINED, Ending, Session, kind_of
 from nbsql.dialects import LiveSQLite
 from nbsql.templates import Sql
 from nbsql.values import words_of
@@ -28,7 +28,7 @@ class SQLiteSession(Session):
         release: Callable[[], object] = lambda: None,
         joined: Callable[[], bool] = lambda: False,
     ) -> None:
-        """`joined` tells whether the caller has begun a transaction that SQLite has not heard of."""
+        """`joined` says if the caller is in a transaction that SQLite has not heard of yet."""
         super().__init__()
         self.release, self.joined = release, joined
         self.owned = not isinstance(source, sqlite3.Connection)
@@ -58,7 +58,7 @@ class SQLiteSession(Session):
         for name in functions.keys() - built_in:
             self.connection.create_function(name, -1, functions[name], deterministic=True)
 
-    def execute(self, sql: str, stream: bool = False) -> Any:
+    def execute(self, sql: str) -> Any:
         cursor = self.connection.cursor()
         cursor.row_factory = None
         return cursor.execute(sql)
@@ -107,12 +107,12 @@ class SQLiteSession(Session):
     def primary_key(self, table: Table) -> list[str]:
         return [name for name, _, key in self.own("sqlite_columns", table=table) if key]
 
-    def begin(self, write: bool) -> tuple[Callable[[], object], Callable[[], object]]:
+    def begin(self, write: bool) -> Ending:
         if write and self.joined() and not self.connection.in_transaction:
             self.control("write")
         if self.connection.in_transaction:
             if not write:
-                return (lambda: None), (lambda: None)
+                return JOINED
             self.control("savepoint")
             return (lambda: self.control("release")), (lambda: self.control("undo"))
         self.control("write" if write else "read")

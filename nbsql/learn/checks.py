@@ -12,7 +12,6 @@ from nbsql.knowledge import MOST_CLASSES, MOST_VALUES, MOST_WEIGHTS, Knowledge, 
 from nbsql.plan.inputs import bind, cells, target_of, term_inputs
 from nbsql.plan.source import Source
 from nbsql.spec import NOTHING, PRIOR, Spec, Term
-from nbsql.templates import Sql
 from nbsql.values import key_of
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -110,14 +109,15 @@ def check_scoring(session: Session, source: Source, knowledge: Knowledge, spec: 
                 any(key_of(value, "number", name) != value for value in numbers)
                 or not (numbers or one.column.loose)
             ):
+                known_values = listed((value for value, _ in counts.of(name)), 2)
                 raise Error(
                     f"The column {name!r} of {source.name} holds numbers, but the model knows it as"
-                    f" text such as {listed((v for v, _ in counts.of(name)), 2)}. Convert it in a --query."
+                    f" text such as {known_values}. Convert it in a --query."
                 )
     if not inputs and not source.long_id:
         return
     head = source.first(head_rows(spec))
-    head = cells(head, plain, "Cells", [Sql("1")], term_inputs(categories, inputs))
+    head = cells(head, plain, "Cells", [], term_inputs(categories, inputs))
     balance: Counter[str] = Counter()
     for name, value, freq in session.rows(head.query("Check", head.render("rows/seen"))):
         if name != PRIOR:

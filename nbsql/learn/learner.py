@@ -18,7 +18,6 @@ from nbsql.plan import fit
 from nbsql.plan.inputs import Shape, bind, cells, columns_read, target_of, term_inputs
 from nbsql.plan.source import LARGE, SPLIT, Source
 from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term
-from nbsql.templates import Sql
 
 SAMPLE = 20_000  # rows that the bins of a large table come from
 LEAST_FOR_IDENTIFIERS = 50
@@ -50,7 +49,7 @@ class Learner:
         terms = [*categories, *integers * choose, Term(label.name)]
         head = replace(source, long_id=None).first(most := checks.head_rows(spec))
         inputs = term_inputs(terms, bind(head, spec, terms=terms))
-        head = cells(head, spec, "Cells", [Sql("1")], {PRIOR: [], **inputs})
+        head = cells(head, spec, "Cells", [], {PRIOR: [], **inputs})
         seen = {
             name: (filled, distinct)
             for name, filled, distinct in self.session.rows(
@@ -199,10 +198,10 @@ class Learner:
 
     def structure(self, source: Source) -> tuple[Spec, Edges]:
         """All that is chosen before the counting: the bins, and any pairs and their strengths."""
-        from nbsql.learn import structure
-
         if not self.options.searches:
             return self.spec, self.edges(source)[0]
+        from nbsql.learn import structure
+
         return structure.search(self, source)
 
     def learn(self, source: Source) -> Knowledge:

@@ -1,7 +1,7 @@
 """Lays a model's weights out for the fast form of Fit: one lookup for each term."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import mul
@@ -49,9 +49,14 @@ def table_lookups(terms: dict[str, list[Input]]) -> list[Lookup]:
 
 
 def inline_lookups(
-    dialect: Dialect, terms: dict[str, list[Input]], splits: Sequence[Weights], relative: bool
+    dialect: Dialect,
+    terms: dict[str, list[Input]],
+    splits: Sequence[Weights],
+    relative: bool,
+    longest_list: int = 0,
 ) -> list[Lookup]:
     """`relative` takes the first class's weights from all, which saves it its lookups."""
+    longest_list = longest_list or dialect.longest_list
     inputs = {one.name: one for each in terms.values() for one in each}
     codes = {name: code_of(input, splits) for name, input in inputs.items()}
     searched = [code for code in codes.values() if code.values and not code.input.edges]
@@ -67,7 +72,7 @@ def inline_lookups(
     for rank, lookup in enumerate(sorted(lookups, key=lambda lookup: -cells(lookup))):
         lookup.bells = splits[0].bells.get(lookup.name, [])
         keyed = any(code.values is None for code in lookup.codes) and not lookup.bells
-        long = cells(lookup) * len(splits) > dialect.longest_list and rank < dialect.most_joins
+        long = cells(lookup) * len(splits) > longest_list and rank < dialect.most_joins
         lookup.joined = keyed or (long and not lookup.bells)
         lookup.first_class = int(relative and bool(lookup.codes) and not lookup.bells)
         fill(lookup, splits)
@@ -77,11 +82,15 @@ def inline_lookups(
 def code_of(input: Input, splits: Sequence[Weights]) -> Code:
     if input.feature.treatment == "gaussian":
         return Code(input, centre=(splits[0].knowledge.edges.get(input.name) or (0.0,))[0])
-    if input.edges:
-        bins = range(1, max(map(len, input.edges)) + 2)
-        return Code(input, [*map(str, bins), *([MISSING] if input.counts_missing else [])])
     seen = {value for weights in splits for value, _ in weights.knowledge.counts.of(input.name)}
-    return Code(input, sorted(seen))
+    return Code(input, values_of(input, seen))
+
+
+def values_of(input: Input, seen: Iterable[str]) -> list[str]:
+    if not input.edges:
+        return sorted(seen)
+    bins = range(1, max(map(len, input.edges)) + 2)
+    return [*map(str, bins), *([MISSING] if input.counts_missing else [])]
 
 
 def size(code: Code) -> int:
@@ -94,7 +103,7 @@ def cells(lookup: Lookup) -> int:
 
 def fill(lookup: Lookup, splits: Sequence[Weights]) -> None:
     classes = len(splits[0].classes)
-    places = [code.values and {v: n for n, v in enumerate(code.values, 1)} for code in lookup.codes]
+    places = [{v: n for n, v in enumerate(code.values or (), 1)} for code in lookup.codes]
     if lookup.bells:
         (weights,) = splits[0].cells[lookup.name].values()
         lookup.lists = [[weight] for weight in weights]

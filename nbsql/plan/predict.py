@@ -8,7 +8,7 @@ from nbsql.columns import Column, Table
 from nbsql.dialects import Dialect
 from nbsql.errors import Error
 from nbsql.options import DecisionOptions, Destination, ScoreColumns, require
-from nbsql.plan.score import Scorer, decide
+from nbsql.plan.score import Scorer, decide, vertical_fit
 from nbsql.plan.source import ROW, Source
 from nbsql.script import Plan, drop
 from nbsql.templates import Sql, finish, macro, quoted, statements
@@ -65,14 +65,12 @@ def explanations(
     require(top is None or top >= 1, "--top is a whole number from 1 up.")
     carry, shown, carried = carried_columns(source, source.ids, EXPLAIN_NAMES)
     if not carried and not single:
-        carried = {ROW: "row"}
-    scorer = replace(scorer, vertical=True)
-    source, _ = decide(source, scorer, DecisionOptions(), carry, shown)
-    classes = scorer.relations.get("priors", Sql("Classes"))
-    weights = scorer.relations.get("weights", Sql("Weights"))
-    source = source.add("score/reasons", shape=scorer.shape, classes=classes, weights=weights)
-    facts = {"carried": carried, "kind": scorer.spec.target_kind, "top": top, "ordered": ordered}
-    select = source.render("score/explain", **facts)
+        carry, carried = {ROW: Sql("r.") + ROW}, {ROW: "row"}
+    source, relations = vertical_fit(source, scorer, shown, explaining=True)
+    facts = {"classes": relations["priors"], "weights": relations["weights"], "shape": scorer.shape}
+    source = source.add("score/reasons", **facts)
+    facts = {"carry": carry, "carried": carried, "kind": scorer.spec.target_kind}
+    select = source.render("score/explain", top=top, ordered=ordered, **facts)
     return Output("Explain", source, select, [*carried.values(), *EXPLAIN_NAMES])
 
 

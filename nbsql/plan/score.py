@@ -27,7 +27,7 @@ class Scorer:
     edges: Edges | None = None  # to write into SQL over relations
     guards: Sequence[Sql] = ()
     blind: bool = False  # the spec is only what the user declared
-    vertical: bool = False
+    vertical: bool = False  # use the article's form even where the fast one would do
 
     @classmethod
     def of(cls, splits: Sequence[Weights], positive: str | None = None) -> "Scorer":
@@ -90,16 +90,8 @@ def decide(
             **facts,
         )
     else:
-        source, relations = vertical_inputs(source, scorer, terms, columns)
-        source = source.add(
-            "score/fit_vertical",
-            keep=[mark for mark in source.marks if mark in (ROW, SPLIT, CLASS)],
-            shape=replace(scorer.shape, split=SPLIT in source.marks),
-            wanted=wanted,
-            classes=relations["priors"],
-            weights=relations["weights"],
-            **facts,
-        )
+        source, _ = vertical_fit(source, scorer, columns, cutoff=decision.cutoff)
+        source = source.add("score/odds_vertical", wanted=wanted, **facts)
     facts = {"cutoff": decision.cutoff, "threshold": decision.threshold}
     return source.add("score/decision", can_rule_out=scorer.can_rule_out, **facts), not lookups
 
@@ -137,10 +129,15 @@ def coded(
     return source.add("score/coded", bins=scorer.relations.get("bins"), **facts), True
 
 
-def vertical_inputs(
-    source: Source, scorer: Scorer, terms: dict[str, list[Input]], columns: Sequence[Column]
+def vertical_fit(
+    source: Source,
+    scorer: Scorer,
+    columns: Sequence[Column],
+    cutoff: float | None = None,
+    explaining: bool = False,
 ) -> tuple[Source, dict[str, Sql]]:
-    """The stages Numbered and Inputs, and the relations that hold the model."""
+    """The stages from Numbered to Best, and the relations that hold the model."""
+    terms = scorer.terms(source)
     relations = dict(scorer.relations)
     if scorer.inline:
         source = inline_relations(source, scorer)
@@ -154,9 +151,16 @@ def vertical_inputs(
     order = () if once and not source.long_id else list(dict.fromkeys([*ids, *read]))
     source = source.numbered("Numbered", ROW, [*columns, *read], None, order, True, scorer.guards)
     keep = [mark for mark in source.marks if mark in (ROW, SPLIT, CLASS)]
-    bins, shown = relations.get("bins"), scorer.vertical
-    source = cells(
-        source, scorer.spec, "Inputs", keep, terms, bins, shown=shown, blind=scorer.blind
+    bins = relations.get("bins")
+    source = cells(source, scorer.spec, "Inputs", keep, terms, bins, (), explaining, scorer.blind)
+    source = source.add(
+        "score/fit_vertical",
+        keep=keep,
+        shape=replace(scorer.shape, split=SPLIT in keep),
+        classes=relations["priors"],
+        weights=relations["weights"],
+        cutoff=cutoff,
+        positive=scorer.positive,
     )
     return source, relations
 
@@ -169,6 +173,7 @@ def inline_relations(source: Source, scorer: Scorer) -> Source:
         prefix = (split,) * shape.split
         class_rows += [(*prefix, label, rank) for rank, label in enumerate(weights.classes, 1)]
         for attribute, by_value in weights.cells.items():
+            bells: Sequence[tuple[object, object]]
             bells = weights.bells.get(attribute) or [(None, None)] * len(weights.classes)
             weight_rows += [
                 (*prefix, attribute, *key[: 1 + shape.pairs], label, weight, *bell * shape.moments)

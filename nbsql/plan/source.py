@@ -26,13 +26,14 @@ COSTLY = re.compile(r"\b(join|group|order|limit|top|distinct|over|\w*sample|rand
 class Source:
     dialect: Dialect
     name: str = ""
-    relation: Sql = Sql()  # noqa: RUF009 (it is a str)
+    relation: Sql = Sql()
     columns: tuple[Column, ...] = ()
     stages: tuple[Sql, ...] = ()
     marks: tuple[Sql, ...] = ()  # columns that the stages added
     costly: bool = False
-    options: RowOptions = RowOptions()  # noqa: RUF009 (it is frozen)
+    options: RowOptions = RowOptions()
     table: Table | None = None
+    is_table: bool = False  # and so not a view or a query
     has_row_ids: bool = False
     in_order: bool = False  # every scan gives the rows in the same order
     primary_key: tuple[str, ...] = ()

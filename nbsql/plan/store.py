@@ -172,7 +172,7 @@ class Store:
         checked: bool = False,
         first: Sql | None = None,
     ) -> Plan:
-        """`owner` must match the model that is replaced. `first` runs before anything is emptied."""
+        """`owner` must match the model that is replaced. `first` runs before any DELETE."""
         dialect, tables, to = self.dialect, self.tables(), self.written
         counted, classes = self.relation(to["attrclass"]), self.relation(to["priors"])
         ranked = fit.classes_stage(self.blank, spec, counted)
@@ -219,7 +219,7 @@ class Store:
     def blind_scorer(
         self, source: Source, spec: Spec, labels: Sequence[str], positive: str | None
     ) -> Scorer:
-        """Scores from the tables with whatever model they hold, if the declared columns serve it."""
+        """Scores with whatever model the tables hold, if the declared columns serve it."""
         tables = self.tables()
         families: dict[str, list[str]] = {"text": [], "number": []} if source.long_id else {}
         for feature in spec.features:

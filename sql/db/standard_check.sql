@@ -1,6 +1,6 @@
 {# What nbsql relies on in an engine that it does not know. Each column is 1 if all is well. #}
 WITH Probe AS (
-  SELECT ROW_NUMBER() OVER (ORDER BY 1) AS n, {{ "a" | lit }} AS a FROM (SELECT 1 AS one{{ d.from_nothing }}) t
+  SELECT ROW_NUMBER() OVER (ORDER BY 1) AS n, {{ "a" | lit }} AS a FROM (SELECT 1 AS one {{ d.from_nothing }}) t
 )
 SELECT
   CASE WHEN ABS(CAST(n AS {{ d.double }}) / 3 * 3e15 - 1e15) < 1 AND n * 1e-300 > 0 THEN 1 ELSE 0 END,

@@ -38,7 +38,7 @@ Placed AS (
   SELECT {{ keys }}, x,
     CASE WHEN alone = 1 THEN -ROW_NUMBER() {{ rising }}
 {% if rule == "quantile" %}
-      ELSE FLOOR((SUM(n * (1 - alone)) OVER (PARTITION BY {{ keys }} ORDER BY x ROWS UNBOUNDED PRECEDING) - n / 2)
+      ELSE FLOOR((SUM(n * (1 - alone)) {{ rising }} - n / 2)
         * ({{ bins }} - SUM(alone) {{ all }}) / SUM(n * (1 - alone)) {{ all }})
 {% else %}
       ELSE 0

@@ -15,7 +15,7 @@
 {% for column in order %}
   {% do terms.append(m.groupable(column) if order | length * 2 < d.most_columns else m.cell(column)) %}
 {% endfor %}
-    ROW_NUMBER() OVER ({% if order %}ORDER BY {{ terms | join }}{% elif not d.can_materialize %}ORDER BY (SELECT 1 {{ d.from_nothing }}){% endif %}) AS {{ number }}
+    CAST(ROW_NUMBER() OVER ({% if order %}ORDER BY {{ terms | join }}{% elif not d.can_materialize %}ORDER BY (SELECT 1 {{ d.from_nothing }}){% endif %}) AS {{ d.bigint }}) AS {{ number }}
 {% endif %}
   FROM {{ source.relation | indent }} t
 {% if guards %}

@@ -19,7 +19,7 @@ Coded AS (
 {% if guards %}
   WHERE {{ guards | join("\nAND ") | indent(2) }}
 {% endif %}
-{% if d.fence %}
-  {{ d.fence }}
+{% if d.fence or d.union_fence %}
+  {{ m.fence(codes | length + split + carry | length) }}
 {% endif %}
 )

@@ -20,8 +20,8 @@ Fit AS (
 {% if lookups | selectattr("joined") | list %}
   {{ lookup.joins(lookups, classes, weights, staged) | indent }}
 {% endif %}
-{% if d.fence %}
-  {{ d.fence }}
+{% if d.fence or d.union_fence %}
+  {{ m.fence(carry | length + scores | length) }}
 {% endif %}
 ),
 Best AS (

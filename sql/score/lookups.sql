@@ -10,7 +10,11 @@
 {% endmacro %}
 
 {% macro pick(index, numbers) %}
-  {{ d.element(numbers | lits, index) if d.element else m.choose(index, numbers | map("lit") | list) }}
+  {% if d.json_element and numbers | length > 20 %}
+    {{ d.json_element(numbers | batch(1) | json_column(0), index) }}
+  {% else %}
+    {{ d.element(numbers | lits, index) if d.element else m.choose(index, numbers | map("lit") | list) }}
+  {% endif %}
 {% endmacro %}
 
 {% macro read(code) %}

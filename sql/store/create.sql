@@ -2,7 +2,7 @@
 {% for table, part in tables.items() %}
 {% set columns = [] %}
 {% for name, type in parts[part].items() %}
-  {% do columns.append("%s %s%s" | safe % (name, types[type], " NOT NULL" if name in ("seq", "item") else "")) %}
+  {% do columns.append("%s %s%s" | safe % (name, types[type], " NOT NULL" if name in ("seq", "item") and d.transactions else "")) %}
 {% endfor %}
 {% if part == "info" and d.transactions %}
   {% do columns.append("PRIMARY KEY (seq)" | safe) %}

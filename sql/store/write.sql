@@ -55,5 +55,7 @@ WHERE CASE WHEN n BETWEEN 2 AND {{ most_classes }} THEN 1
 
 -- Check: undo everything if the client carried on after an error.
 UPDATE {{ d.or_rollback }} {{ to.info | ident }} SET item = NULL
-WHERE NOT EXISTS (SELECT 1 FROM {{ to.weights | ident }}) OR (SELECT COUNT(*) FROM {{ to.priors | ident }}) NOT BETWEEN 2 AND {{ most_classes }};
+WHERE NOT EXISTS (SELECT 1 FROM {{ to.weights | ident }}) OR (SELECT COUNT(*) FROM {{ to.priors | ident }}) NOT BETWEEN 2 AND {{ most_classes }}{% if owner %}
+
+  OR {{ foreign }}{% endif %};
 {% endif %}

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql
+BENCH_ENGINES ?= postgresql,mariadb
+DATA ?= ../shared/data/clean
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadgroup
+
+.PHONY: demo test test-engines test-install lint bench bench-accuracy examples
+
+demo: $(VENV)/has-base
+	@$(BIN)/nbsql demo
+
+test: $(VENV)/has-test
+	$(PYTEST)
+
+test-engines: $(VENV)/has-engines
+	$(BIN)/python tests/servers.py $(ENGINES) -- $(PYTEST) -m server
+
+test-install: $(VENV)/has-lint
+	PYTHON=$(abspath $(BIN))/python sh tests/install.sh
+
+lint: $(VENV)/has-lint $(VENV)/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/has-bench
+	$(BIN)/python tests/servers.py $(BENCH_ENGINES) -- $(BIN)/python benchmarks/speed.py $(ONLY)
+
+bench-accuracy: $(VENV)/has-bench
+	$(BIN)/python benchmarks/accuracy.py $(DATA)
+
+examples: $(VENV)/has-base
+	for dialect in duckdb sqlite postgresql mariadb mysql spark trino mssql oracle; do \
+	  $(BIN)/nbsql emit fit --dialect $$dialect --table lenses --target lens --id id \
+	    --columns id:integer,age:text,prescription:text,astigmatic:text,tears:text,lens:text \
+	    > docs/examples/$$dialect.sql || exit 1; \
+	done
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# One stamp for each extra, so that `make demo` does not wait for the test tools.
+$(VENV)/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.$(if $(filter base,$*),,[$*])'
+	@touch $@
