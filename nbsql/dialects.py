@@ -77,6 +77,7 @@ class Dialect:
     element = ""
     json_element = ""  # of a list given as one text, which is far quicker to parse
     packed_element = ""  # likewise, of numbers that take 8 characters each
+    sorts_samples = False  # a sort packs the scattered rows of a sample into full vectors
     longest_search = 128  # a feature with more values than this is looked up by a join
     longest_list = 1000  # and so is a term with more weights for each class
     most_joins = 28
@@ -176,6 +177,7 @@ class DuckDB(Modern):
     row_id = "rowid + 1"
     position = "LIST_POSITION([{0}], {1})"
     element = "[{0}][{1}]"
+    sorts_samples = True
     json_element = "CAST({0} AS DOUBLE[])[{1}]"
     longest_list = 20_000
     most_columns = 4000

@@ -3,4 +3,7 @@
 Sampled AS (
   SELECT * FROM {{ source.relation }} t
   WHERE {{ d.mod("%s * 1327217885" | safe % key, prime) }} < {{ (share * prime) | int }}
+{% if d.sorts_samples %}
+  ORDER BY nbsql_key
+{% endif %}
 )
