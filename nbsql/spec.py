@@ -17,7 +17,7 @@ PRIOR = "(prior)"  # the attribute under which the classes themselves are counte
 NOTHING = "-"  # fills a key that has no meaning, since NULL would not join
 MISSING = "(nbsql: missing)"  # the key of NULL under --missing category
 PARENT_SEPARATOR = "\x1f"
-WORD_ALPHA = 0.2
+WORD_ALPHA = 0.1
 NUMERIC_KINDS = ("integer", "number", "date", "timestamp")
 
 

@@ -329,10 +329,9 @@ def test_ctrl_c_cancels_the_running_statement(engine):
     ]
     listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # CI may ignore it
     with subprocess.Popen(
-        [*command, "--verbose"], stderr=subprocess.PIPE, text=True, preexec_fn=listening
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=listening
     ) as process:
-        process.stderr.readline()
-        time.sleep(1.5)
+        time.sleep(3)
         process.send_signal(signal.SIGINT)
         try:
             errors = process.communicate(timeout=30)[1]

@@ -1,6 +1,7 @@
 """DuckDB, through its own driver."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -15,7 +16,7 @@ from nbsql.templates import Sql, Statement, statement
 
 class DuckSession(Session):
     dialect = DIALECTS["duckdb"]
-    failures = (duckdb.Error, RuntimeError)
+    failures = (duckdb.Error,)
 
     def __init__(self, source: str | duckdb.DuckDBPyConnection, read_only: bool = False) -> None:
         super().__init__()
@@ -37,9 +38,18 @@ class DuckSession(Session):
         rows = self.connection.sql(sql).iter_rows()
         return lambda size: list(islice(rows, size))
 
+    def wait(self, call: Callable[[Any], Any], argument: Any) -> Any:
+        # The calling thread joins in DuckDB's work, and may then not see a signal for minutes.
+        with ThreadPoolExecutor(1) as helper:
+            try:
+                return helper.submit(call, argument).result()
+            except KeyboardInterrupt:
+                self.connection.interrupt()
+                raise
+
     def arrow(self, query: Statement) -> Any:
         with self.transaction(), self.running(query):
-            return self.connection.sql(query.sql).to_arrow_table()
+            return self.wait(lambda sql: self.connection.sql(sql).to_arrow_table(), query.sql)
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)

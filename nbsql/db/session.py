@@ -77,6 +77,10 @@ class Session(ABC):
         """Start a query, and return how to fetch so many more rows."""
         return self.execute(sql).fetchmany  # type: ignore[no-any-return]
 
+    def wait(self, call: Callable[[Any], Any], argument: Any) -> Any:
+        """Call the driver in such a way that Ctrl-C cancels its statement."""
+        return call(argument)
+
     def progress(self) -> float | None:
         """The running statement's share done, where the engine tells."""
         return None
@@ -112,11 +116,11 @@ class Session(ABC):
     def run(self, *steps: Statement) -> None:
         for step in steps:
             with self.transaction(write=True), self.running(step):
-                self.execute(step.sql)
+                self.wait(self.execute, step.sql)
 
     def rows(self, query: Statement) -> list[Row]:
         with self.transaction(), self.running(query):
-            return self.execute(query.sql).fetchall()  # type: ignore[no-any-return]
+            return list(self.wait(lambda sql: self.execute(sql).fetchall(), query.sql))
 
     def batches(self, query: Statement, width: int) -> Iterator[Sequence[Row]]:
         """Stream a result. If the session is needed meanwhile, the rest is set aside in memory."""
@@ -132,10 +136,10 @@ class Session(ABC):
             stack.enter_context(self.running(query))
             transaction = stack.enter_context(ExitStack())
             transaction.enter_context(self.transaction())
-            more = self.stream(query.sql)
+            more = self.wait(self.stream, query.sql)
             if not self.owned:  # the caller may use their connection between two batches
                 transaction.close()
-            while batch := more(size):
+            while batch := self.wait(more, size):
                 yield batch
                 self.unfinished = None
 
@@ -192,8 +196,6 @@ class Session(ABC):
         try:
             yield
         except self.failures as failure:
-            if isinstance(failure.__cause__ or failure.__context__, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
             message = self.describe(failure).strip()
             # The templates' own checks fail with a message between these marks.
             if checked := re.match(r".*?nbsql: ([^'\"\n]*?\.) #", message):
