@@ -81,6 +81,8 @@ class Dialect:
     longest_search = 128  # a feature with more values than this is looked up by a join
     longest_list = 1000  # and so is a term with more weights for each class
     most_joins = 28
+    most_tuned_terms = 6  # Firebird takes minutes to prepare a tuning pass of 30
+    most_compiled_edges = 0  # in one counting query, where the engine compiles it to one method
     most_columns = 1000
     bundle_cells = 10_000  # groups per counting scan; 0 counts everything in one scan
     longest_statement = 0
@@ -143,6 +145,7 @@ class Modern(Dialect):
 
     writes = True
     union_fence = False
+    most_tuned_terms = 100
     longest_name = 255
     text_literal = "'{0}'"
     special = CONTROL
@@ -352,6 +355,7 @@ class Trino(Modern):
     position = "NULLIF(ARRAY_POSITION(ARRAY[{0}], {1}), 0)"
     element = "ARRAY[{0}][{1}]"
     longest_list = 250
+    most_tuned_terms, most_compiled_edges = 24, 300
     bundle_cells = 0
     longest_statement = 1_000_000
     transactions = False

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from nbsql.learn.sample import Sample, pairs_among, summed_over
 from nbsql.spec import Term
 
-MOST_TERMS = 100  # half are singles; pairs take half of what those leave, and triples the rest
 MOST_PARTNERS = 32  # features that may be in a pair or triple
 MOST_TRIPLES = 300  # that are counted
 TERM_CELLS, MOST_COUNTS = 1000, 400_000
@@ -23,11 +22,12 @@ class Selection:
 
     def choose(self, partners: Sequence[str], most_singles: int) -> list[list[Term]]:
         """`partners` has one feature for each column."""
-        sample = self.sample
+        # Half the terms are singles. Pairs take half of what those leave, and triples the rest.
+        sample, most_terms = self.sample, self.sample.keyed.dialect.most_tuned_terms
         ranked = without_copies(sample)
         singles = [Term(name) for name in [*sample.learner.spec.treated("gaussian"), *ranked]]
         for term in singles:
-            if len(self.terms) < MOST_TERMS // 2 and self.reserve(term):
+            if len(self.terms) < most_terms // 2 and self.reserve(term):
                 self.terms.append(term)
         # Many weak columns add up, so those without a term of their own share one strength.
         covered = {sample.features[term.feature].column for term in self.terms}
@@ -43,7 +43,7 @@ class Selection:
             for name in filter(sample.pairable, ranked)
             if name in partners and len(sample.singles[name]) <= self.most_values
         ]
-        partners, most = partners[:MOST_PARTNERS], MOST_TERMS - bool(rest)
+        partners, most = partners[:MOST_PARTNERS], most_terms - bool(rest)
         pairs = self.take_best(pairs_among(partners), (most + len(self.terms)) // 2)
         triples: dict[frozenset[str], Term] = {}
         for pair in pairs:
