@@ -47,6 +47,8 @@ class Dialect:
     parse_number = ""  # text as a double, or NULL
     date_seconds = "({0} - DATE '1970-01-01') * 86400"
     timestamp_seconds = ""
+    comparable = ""  # text that sorts by its bytes and ignores trailing spaces, without a copy
+    is_number = ""
     stored_type = ""  # for an engine whose cells can be of any type
     longest_category = 255  # characters; 0 is no limit
 
@@ -82,7 +84,7 @@ class Dialect:
     longest_list = 1000  # and so is a term with more weights for each class
     most_joins = 28
     most_tuned_terms = 6  # Firebird takes minutes to prepare a tuning pass of 30
-    most_compiled_edges = 0  # in one counting query, where the engine compiles it to one method
+    most_compiled_edges = 3000  # in one query of a search, since planning outgrows the counting
     most_columns = 1000
     bundle_cells = 10_000  # groups per counting scan; 0 counts everything in one scan
     longest_statement = 0
@@ -208,6 +210,8 @@ class SQLite(Modern):
     is_true = "LOWER({0}) IN ('1', '1.0', 'true', 't')"
     parse_number = "CASE WHEN CAST({0} AS NUMERIC) = {0} THEN CAST({0} AS REAL) END"
     date_seconds = timestamp_seconds = "ROUND((JULIANDAY({0}) - 2440587.5) * 86400, 3)"
+    comparable = "CAST({0} AS TEXT) COLLATE RTRIM"
+    is_number = "CAST({0} AS NUMERIC) = {0}"
     stored_type = "TYPEOF({0})"
     greatest, least = "MAX({0})", "MIN({0})"
     fail = "JSON_EXTRACT('0', {0} || SUBSTR({1}, 1, 0))"

@@ -74,9 +74,13 @@
 
 {# ---- Reading a feature ---- #}
 
-{# The number of the bin that x falls in. A value on an edge falls in the lower bin. #}
-{% macro bin_of(x, edges) %}
-  {% set bins = numbered(edges | list + [LARGEST]) %}
+{# The number of the bin that x falls in, or that bin's entry in `results`. A value on an edge
+   falls in the lower bin. #}
+{% macro bin_of(x, edges, results) %}
+  {% set bins = [] %}
+  {% for edge in edges | list + [LARGEST] %}
+    {% do bins.append((results[loop.index0] | lit if results else loop.index, edge)) %}
+  {% endfor %}
   {% set parts = [] %}
   {% for group in bins | batch(1 if bins | length <= 12 else (bins | length ** 0.5) | int) %}
     {% set part %}
@@ -92,13 +96,20 @@
 {% endmacro %}
 
 {# Each split has edges of its own. #}
-{% macro bin(input) %}
-  {% set x = as_double(input.column, cell(input.column)) %}
+{% macro bin(input, results=none) %}
+  {% set column, raw = input.column, cell(input.column) %}
+  {% set check_once = d.is_number and column.kind in ("integer", "number", "text") %}
+  {% set x = "CAST(%s AS %s)" | safe % (raw | trim, d.double) if check_once else as_double(column, raw) %}
   {% set choices = [] %}
   {% for edges in input.edges %}
-    {% do choices.append(bin_of(x, edges)) %}
+    {% do choices.append(bin_of(x, edges, results)) %}
   {% endfor %}
-  {{ choices[0] if input.edges | unique | list | length == 1 else choose(SPLIT, choices) }}
+  {% set chosen = choices[0] if input.edges | unique | list | length == 1 else choose(SPLIT, choices) %}
+  {% if check_once %}
+    CASE WHEN {{ d.is_number(raw) }} THEN {{ chosen }} END
+  {% else %}
+    {{ chosen }}
+  {% endif %}
 {% endmacro %}
 
 {% macro input_groupable(input) %}

@@ -21,6 +21,7 @@ from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term
 
 SAMPLE = 20_000  # rows that the bins of a large table come from
 LEAST_FOR_IDENTIFIERS = 50
+MANY_FEATURES = 30  # from here on, counting the rows to size the bundles pays for its scan
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|no|nr|num|number))$|[a-z](Id|ID|Key|No|Number)$|^(?i:id)_"
 )
@@ -61,6 +62,8 @@ class Learner:
         self.sizes = {name: distinct for name, (_, distinct) in seen.items()}
         rows = seen[PRIOR][0] if seen else 0
         self.rows_guess = rows if rows < most else math.inf
+        if rows == most and source.is_table and len(terms) > MANY_FEATURES:
+            (self.rows_guess,) = self.uniqueness(None)
         if choose:
             if self.sizes[label.name] > 20:
                 checks.check_target(self.spec, self.class_rows, self.target_is_trusted)
@@ -78,9 +81,12 @@ class Learner:
         asked = [*(name for names in named for name in names_of(names)), *options.given_edges()]
         for feature in self.spec.features:
             filled, distinct = seen.get(feature.name, (1, 0))
-            if distinct < filled * (1 if feature.is_numeric else 0.6):
+            enough, column = 1 if feature.is_numeric else 0.8, self.source.column(feature.column)
+            if distinct < filled * enough:
                 continue
-            rows, filled, distinct, *span = self.uniqueness(self.source.column(feature.column))
+            rows, filled, distinct, *span = self.uniqueness(column, first=LARGE)
+            if rows == LARGE and distinct >= filled * enough:
+                rows, filled, distinct, *span = self.uniqueness(column)
             if not match_name(feature.name, asked) and filled >= LEAST_FOR_IDENTIFIERS:
                 if feature.kind == "text" and distinct >= 0.9 * filled:
                     left_out[feature.name] = f"{distinct / filled:.0%} of its values are distinct"
@@ -101,10 +107,13 @@ class Learner:
             )
         self.spec = replace(self.spec, features=kept)
 
-    def uniqueness(self, column: Column, distinct: bool = True) -> tuple[Any, ...]:
+    def uniqueness(
+        self, column: Column | None, distinct: bool = True, first: int | None = None
+    ) -> tuple[Any, ...]:
         """Rows, filled cells, distinct cells and, for integers, the span."""
-        select = self.source.render("rows/uniqueness", column=column, distinct=distinct)
-        return self.session.rows(self.source.query("Survey", select))[0]
+        source = self.source.first(first) if first else self.source
+        select = source.render("rows/uniqueness", column=column, distinct=distinct)
+        return self.session.rows(source.query("Survey", select))[0]
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -214,7 +223,7 @@ class Learner:
         """Counting comes across the rows without a label, unless it reads through RawData."""
         source = self.source
         if not known or source.costly or not source.dialect.bundle_cells or self.options.searches:
-            rows = self.uniqueness(target_of(source, self.spec)[0], distinct=False)[0]
+            rows = self.uniqueness(None)[0]
             self.unlabelled = rows - self.rows
         if self.unlabelled:
             rows = "row that has" if self.unlabelled == 1 else "rows that have"

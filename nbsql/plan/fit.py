@@ -33,6 +33,7 @@ WEIGHT_TYPES = {
 CLASS_TYPES = {"class": "text", "class_rank": "integer", "freq": "double", "probability": "double"}
 MOST_SCANS = 50  # a script with more terms than this counts them all in one scan
 MOST_BUNDLED = 30
+SMALL = 5000  # rows
 
 
 def given_edges(spec: Spec, options: ModelOptions) -> Edges:
@@ -118,6 +119,8 @@ def bundled_counts(
     budget = source.dialect.bundle_cells
     direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
     direct = direct if budget else {}
+    if rows > SMALL:  # a bundle must shrink the rows a good deal to pay for unbundling
+        budget = int(min(budget, max(rows / 50, 100 * groups)))
     rest = {name: each for name, each in terms.items() if name not in direct}
 
     def size(members: Sequence[Input]) -> int:

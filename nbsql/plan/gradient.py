@@ -60,7 +60,7 @@ class Slopes:
             if not each.bells:
                 each.lists = [[round(weight, 3) for weight in own] for own in each.lists]
         by_name = {each.name: each for each in lookups}
-        looked = coded(folded, scorer, lookups, row_facts(folded, scorer.classes))[0].add(
+        looked = coded(folded, scorer, lookups, row_facts(folded, scorer.classes)).add(
             "tuned/looked",
             lookups=lookups,
             groups=[[by_name[t.name] for t in group if t.name in by_name] for group in groups],

@@ -22,7 +22,7 @@ def joint_counts(
 ) -> Statement:
     """Rows of (the term's number, cell, the class's rank, freq)."""
     everything = Lookup("", Sql(), list(codes.values()))
-    rows = coded(rows, scorer, [everything], row_facts(rows, scorer.classes))[0]
+    rows = coded(rows, scorer, [everything], row_facts(rows, scorer.classes))
     aliases = [[codes[name].input.alias for name in term.features] for term in terms]
     rows = rows.add("tuned/joint", terms=aliases, base=BASE)
     return rows.query("Pairs", rows.select(["*"], "Joint"))

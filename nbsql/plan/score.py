@@ -9,7 +9,7 @@ from nbsql.knowledge import Edges, Weights
 from nbsql.options import DecisionOptions
 from nbsql.plan.fit import WEIGHT_TYPES
 from nbsql.plan.inputs import Input, Shape, bind, cells, term_inputs, with_bins
-from nbsql.plan.lookups import Lookup, inline_lookups, table_lookups
+from nbsql.plan.lookups import Code, Lookup, inline_lookups, table_lookups
 from nbsql.plan.source import CLASS, ROW, SPLIT, Source
 from nbsql.spec import PRIOR, Spec
 from nbsql.templates import Sql
@@ -79,7 +79,8 @@ def decide(
     lookups = fast_lookups(source, scorer, terms, absolute)
     facts = {"cutoff": decision.cutoff, "positive": scorer.positive, "carry": carry}
     if lookups:
-        source, staged = coded(source, scorer, lookups, carry)
+        if staged := needs_coding(source, scorer, lookups, len(carry)):
+            source = coded(source, scorer, lookups, carry)
         source = source.add(
             "score/fit_lookup",
             lookups=lookups,
@@ -113,20 +114,29 @@ def fast_lookups(
     return lookups if sum(each.joined for each in lookups) <= source.dialect.most_joins + 1 else []
 
 
+def codes_of(lookups: Sequence[Lookup]) -> list[Code]:
+    return list({code.input.name: code for each in lookups for code in each.codes}.values())
+
+
+def needs_coding(source: Source, scorer: Scorer, lookups: Sequence[Lookup], carried: int) -> bool:
+    """Not if the codes would not fit in a row, or if each would be used too little to pay."""
+    dialect, codes = source.dialect, len(codes_of(lookups))
+    uses = sum((len(scorer.classes) - each.first_class) * len(each.codes) for each in lookups)
+    direct = not dialect.element and uses <= 2 * codes and len(scorer.inline) == 1
+    return bool(scorer.guards) or not (direct or codes + carried >= dialect.most_columns)
+
+
 def coded(
     source: Source, scorer: Scorer, lookups: Sequence[Lookup], carry: dict[Sql, Sql]
-) -> tuple[Source, bool]:
-    """The Coded stage, unless the codes and the carried columns would not fit in one row."""
-    codes = list({code.input.name: code for each in lookups for code in each.codes}.values())
-    if len(codes) + len(carry) >= source.dialect.most_columns and not scorer.guards:
-        return source, False
-    facts = {
-        "codes": codes,
-        "carry": carry,
-        "guards": scorer.guards,
-        "split": len(scorer.inline) > 1,
-    }
-    return source.add("score/coded", bins=scorer.relations.get("bins"), **facts), True
+) -> Source:
+    return source.add(
+        "score/coded",
+        codes=codes_of(lookups),
+        carry=carry,
+        guards=scorer.guards,
+        split=len(scorer.inline) > 1,
+        bins=scorer.relations.get("bins"),
+    )
 
 
 def vertical_fit(

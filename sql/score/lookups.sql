@@ -1,11 +1,25 @@
 {# The fast form's expressions. A feature becomes a small integer code, and a term's weight for a
    class is the entry at that code in a list of constants. #}
 
-{% macro find(key, values, first=1) %}
+{# The position of a feature's key among its sorted values, or that position's entry in `results`. #}
+{% macro find(input, values, results) %}
+  {% set plain = input.column.kind == "text" and not input.column.loose and not input.counts_missing %}
+  {% set entries = results | map("lit") | list if results else range(1, values | length + 1) | list %}
   {% if d.position %}
-    {{ d.position(values | lits, key) }}
+    {{ d.position(values | lits, m.key(input)) }}
+  {% elif d.comparable and plain and input.feature.kind == "text" and (values | glued).isascii() %}
+    {{ bisect(d.comparable(m.cell(input.column)), values, entries, 10) }}
   {% else %}
-    CASE {{ key }}{% for value in values %} WHEN {{ value | lit }} THEN {{ loop.index }}{% endfor %} END
+    {{ bisect(m.key(input), values, entries, values | length) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro bisect(key, values, entries, leaf) %}
+  {% set half = values | length // 2 %}
+  {% if values | length <= leaf %}
+    CASE {{ key }}{% for value in values %} WHEN {{ value | lit }} THEN {{ entries[loop.index0] }}{% endfor %} END
+  {% else %}
+    CASE WHEN {{ key }} < {{ values[half] | lit }} THEN {{ bisect(key, values[:half], entries[:half], leaf) }} ELSE {{ bisect(key, values[half:], entries[half:], leaf) }} END
   {% endif %}
 {% endmacro %}
 
@@ -17,7 +31,7 @@
   {% endif %}
 {% endmacro %}
 
-{% macro read(code) %}
+{% macro read(code, results=none) %}
   {% set input = code.input %}
   {% if input.feature.treatment == "gaussian" %}
     ({{ m.number(input.column) }} - {{ code.centre | lit }})
@@ -26,11 +40,11 @@
   {% elif code.values is none %}
     {{ m.key(input) }}
   {% elif input.edges and input.counts_missing %}
-    COALESCE({{ m.bin(input) }}, {{ code.values | length }})
+    COALESCE({{ m.bin(input, results) }}, {{ results[-1] | lit if results else code.values | length }})
   {% elif input.edges %}
-    {{ m.bin(input) }}
+    {{ m.bin(input, results) }}
   {% else %}
-    {{ find(m.key(input), code.values) }}
+    {{ find(input, code.values, results) }}
   {% endif %}
 {% endmacro %}
 
@@ -51,6 +65,8 @@
     COALESCE({{ lookup.lists[k][0] | lit }} - {{ lookup.bells[k][1] | lit }} * {{ distance }} * {{ distance }}, 0)
   {% elif lookup.joined %}
     COALESCE({{ lookup.alias }}.w{{ k + 1 }}, 0)
+  {% elif lookup.codes | length == 1 and not (staged or d.element or lookup.by_split) %}
+    COALESCE({{ read(lookup.codes[0], lookup.lists[k]) }}, 0)
   {% elif lookup.codes or lookup.by_split %}
     COALESCE({{ pick(index(lookup, staged), lookup.lists[k]) }}, 0)
   {% else %}
