@@ -48,7 +48,7 @@ class Sample:
         if not names:
             return {}
         most, half = self.keyed.dialect.most_compiled_edges, len(names) // 2
-        if half and 0 < most < sum(len(self.edges.get(name, ())) for name in names):
+        if half and most < sum(len(self.edges.get(name, ())) for name in names):
             return self.count(names[:half]) | self.count(names[half:])
         spec = self.spec_of([Term(name) for name in names])
         (counts,) = self.learner.count(self.rows(), spec, [self.edges])

@@ -9,7 +9,7 @@ from nbsql.knowledge import Edges
 from nbsql.learn.sample import Sample, entropy
 from nbsql.plan.fit import given_edges
 
-BUCKETS = 256
+MOST_BUCKETS, LEAST_BUCKETS, BUCKETS_IN_ALL = 256, 32, 16_000
 QUANTILE_SHARE = 0.4  # quantiles need a sort, and fewer rows than class counts do
 LEAST_FOR_QUANTILES = 5000
 
@@ -24,7 +24,8 @@ def cut_by_class(sample: Sample) -> list[str]:
     spec = sample.learner.spec
     given = given_edges(spec, sample.learner.options)
     names = [name for name in spec.treated("bins") if name not in given]
-    sample.edges = given | quantile_edges(sample, [*names, *spec.treated("gaussian")], BUCKETS)
+    count = max(LEAST_BUCKETS, min(MOST_BUCKETS, BUCKETS_IN_ALL // max(1, len(names))))
+    sample.edges = given | quantile_edges(sample, [*names, *spec.treated("gaussian")], count)
     for name, table in sample.count(names).items():
         fine, classes = sample.edges[name], sorted(sample.class_rows)
         buckets = [
