@@ -83,7 +83,7 @@ class Database:
     ) -> Evaluation:
         split, decision = SplitOptions.take(options), DecisionOptions.take(options)
         if report:
-            from nbsql.present import report as reports
+            import nbsql.present.report as reports
 
             reports.check(Path(report))
         with self.session.transaction(), recording(self.session) as statements:

@@ -1,24 +1,17 @@
-"""The stored forms of a model: rows of its tables, a JSON file, and a DBA's saved export.
-
-Whatever is read is checked here, and afterwards is only ever quoted as data.
-"""
+"""The stored forms of a model: rows of its tables, a JSON file, and a DBA's saved export."""
 
 import json
-import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import MISSING as NO_DEFAULT
 from dataclasses import asdict, fields
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from nbsql.columns import Kind
 from nbsql.errors import Error
+from nbsql.integrity import expect, parse_spec, refusing_damage, verified
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
-from nbsql.options import ModelOptions
-from nbsql.spec import MISSING, NOTHING, PARENT_SEPARATOR, PRIOR, Feature, Spec, Term, Treatment
+from nbsql.spec import NOTHING, Spec
 
 VERSION = 1
 EXPORT_LINE = re.compile(rb"nbsql:(\d):(\d+):([-+.:\w]+?):end")
@@ -153,106 +146,3 @@ def check_version(version: object, place: str) -> None:
             f"The model {place} has format version {version!r}, and this nbsql reads version"
             f" {VERSION}. Upgrade nbsql, or fit the model again with --replace."
         )
-
-
-@contextmanager
-def refusing_damage(place: str) -> Iterator[None]:
-    try:
-        yield
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as flaw:
-        cause = f"{flaw} is missing" if isinstance(flaw, KeyError) else str(flaw)[:200]
-        raise Error(
-            f"{place} is damaged, or is not an nbsql model: {cause}. Fit it again."
-        ) from None
-
-
-def expect(condition: object, flaw: str) -> None:
-    if not condition:
-        raise ValueError(flaw)
-
-
-def finite(value: Any) -> float:
-    expect(type(value) in (int, float) and math.isfinite(value), f"{value!r} is not a number")
-    return float(value)
-
-
-def text(value: Any) -> str:
-    expect(type(value) is str, f"{value!r} is not text")
-    return str(value.encode().decode())  # a lone surrogate cannot be sent to a database
-
-
-def parse_spec(stored: dict[str, Any]) -> Spec:
-    stored["features"] = features = tuple(
-        Feature(text(each["name"]), text(each["column"]), each["kind"], each["treatment"])
-        for each in stored["features"]
-    )
-    stored["pairs"] = pairs = tuple(
-        Term(text(each["feature"]), tuple(map(text, each["given"]))) for each in stored["pairs"]
-    )
-    stored["excluded"] = tuple(map(text, stored.get("excluded", ())))
-    for name in "priors", "strengths", "bias":
-        stored[name] = {text(key): finite(value) for key, value in stored.get(name, {}).items()}
-    for name in {"floor", "alpha", "word_alpha"} & stored.keys():
-        stored[name] = finite(stored[name])
-    spec = Spec(**stored)
-
-    kinds = set(get_args(Kind)) - {"other"}
-    choices = {each.name: each.metadata.get("choices") for each in fields(ModelOptions)}
-    for name in "method", "smoothing", "word_smoothing", "missing":
-        expect(getattr(spec, name) in (choices[name.removeprefix("word_")] or ()), f"bad {name}")
-    for name in spec.source, spec.target, spec.weight or "":
-        text(name)
-    expect(spec.target_kind in kinds, "bad target kind")
-    expect(
-        all(f.kind in kinds and f.treatment in get_args(Treatment) for f in features), "bad feature"
-    )
-    expect(len({term.name for term in spec.terms}) == len(spec.terms), "a feature is repeated")
-    expect(all(spec.by_name[n].is_discrete for pair in pairs for n in pair.features), "bad pair")
-    amounts = [spec.floor, spec.alpha, spec.word_alpha, *spec.priors.values()]
-    expect(min(amounts) > 0 and spec.floor < 1, "a probability is out of range")
-    return spec
-
-
-def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -> Knowledge:
-    """The checks that real counts always pass, which catch most edits and torn files."""
-    edges = {
-        name: tuple(map(finite, stored_edges[name])) for name in spec.treated("bins", "gaussian")
-    }
-    for name, own in edges.items():
-        expect(all(low < high for low, high in pairwise(own)), f"{name!r} has edges out of order")
-    for cell, freq in counts.freq.items():
-        expect(all(type(key) is str for key in cell), f"{cell!r} is not text")
-        counts.freq[cell] = finite(freq)
-        expect(freq > 0, "a count is not above 0")
-    counts.moments = {cell: (finite(a), finite(b)) for cell, (a, b) in counts.moments.items()}
-    knowledge = Knowledge(spec, edges, counts)
-    expect(len(knowledge.classes) > 1, "it has fewer than two classes")
-    expect(not spec.priors or spec.priors.keys() == knowledge.class_rows.keys(), "bad priors")
-    terms = {term.name: term for term in spec.terms}
-    known = {name: {value for value, _ in counts.of(name)} for name in spec.by_name}
-    for name in spec.treated("bins"):
-        expect(known[name] <= {MISSING, *map(str, range(1, len(edges[name]) + 2))}, "unknown bin")
-    for attribute, by_value in counts.by_attribute.items():
-        expect(
-            attribute in terms or attribute == PRIOR or spec.long, f"{attribute!r} is no feature"
-        )
-        term = terms.get(attribute, Term(attribute))
-        for value, given in by_value:
-            keys = (value, *given.split(PARENT_SEPARATOR, len(term.given) - 1))
-            parts = zip(term.features, keys, strict=True)
-            expect(
-                all(k in known[n] for n, k in parts) if term.given else given == NOTHING, "bad pair"
-            )
-    bells = set(spec.treated("gaussian"))
-    expect(
-        counts.moments.keys() == {cell for cell in counts.freq if cell[0] in bells}, "bad moments"
-    )
-    expect(knowledge.is_consistent(), "its counts do not add up")
-    return knowledge

@@ -16,6 +16,7 @@ Edges = dict[str, tuple[float, ...]]  # by feature; a Gaussian feature has its c
 RULED_OUT = -1e200  # stands for ln 0, which some engines refuse
 LARGEST = 1e308  # the open end of an outer bin
 TIE = 1e-9
+BYTES_PER_WEIGHT = 60  # roughly, when written into a statement
 
 MOST_CLASSES = 500
 MOST_VALUES = 1_000_000  # in one feature

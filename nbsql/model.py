@@ -13,7 +13,7 @@ from nbsql.db.file_options import FileOptions
 from nbsql.db.output import write_file
 from nbsql.destination import check_destination
 from nbsql.errors import Error, UsageError, listed
-from nbsql.knowledge import Counts, Knowledge, Weights, check_classes
+from nbsql.knowledge import BYTES_PER_WEIGHT, Counts, Knowledge, Weights, check_classes
 from nbsql.learn import checks
 from nbsql.learn.learner import Learner
 from nbsql.learn.weights import weigh
@@ -38,6 +38,7 @@ from nbsql.single import Prediction, SingleScorer, by_column
 from nbsql.spec import PRIOR, Feature, Spec
 
 Request = Callable[[Source, Scorer, bool], Output]  # the flag asks for the rows in order
+MOST_INLINE_VALUES = 30_000
 
 
 class Model:
@@ -150,11 +151,16 @@ class Model:
         else:
             scorer = replace(Scorer.of([self._weights]), spec=spec)
         output = request(source, scorer, not (destination.into or destination.view))
-        plan = deliver(output, destination, self.tables)
-        longest = source.dialect.longest_statement
-        if store and not follow and longest and len(plan.body[0].sql) > longest:
-            return self.plan(source, request, destination, follow=True)
-        return plan, output
+        return deliver(output, destination, self.tables), output
+
+    def _is_large(self, source: Source) -> bool:
+        """Whether joining to the stored weights beats writing them into the statement."""
+        dialect, spec = source.dialect, self.knowledge.spec
+        values = sum(map(len, self.knowledge.counts.by_attribute.values()))
+        size = values * len(self.knowledge.classes) * BYTES_PER_WEIGHT
+        joinable = source.long_id or len(spec.scoring_terms) <= dialect.most_joins
+        too_long = dialect.longest_statement and size > dialect.longest_statement
+        return bool(too_long or (joinable and values > MOST_INLINE_VALUES))
 
     def _spec_for(self, source: Source) -> Spec:
         return self.knowledge.spec if source.long_id else self._wide_spec
@@ -181,9 +187,9 @@ class Model:
             reader, rows = self._open(table, options)
             session, source = reader.session, reader.source(rows, reading)
         refuse_unknown(options, RowOptions, Destination, DecisionOptions, ScoreColumns)
-        plan, output = self.plan(
-            source, request, destination, bool(destination.view) and not inline
-        )
+        at_home = reader is not None and reader is self._reader
+        follow = not inline and at_home and bool(destination.view or self._is_large(source))
+        plan, output = self.plan(source, request, destination, follow)
         check_destination(destination, reader, source)
         checks.check_scoring(session, source, self.knowledge, self._spec_for(source))
         if destination.into or destination.view:

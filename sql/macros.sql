@@ -193,9 +193,8 @@
   {% endif %}
 {% endmacro %}
 
-{# exp(score - best), which PostgreSQL would refuse to round down to 0. #}
 {% macro odds(score) %}
-  CASE WHEN {{ score }} - best < -700 THEN 0 ELSE EXP({{ score }} - best) END
+  {{ d.exp("%s - best" | safe % score) }}
 {% endmacro %}
 
 {# Stops the statement. `varying` is any number that is not a constant. #}

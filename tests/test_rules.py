@@ -168,7 +168,8 @@ def test_timestamps_are_binned(engine):
 @pytest.mark.parametrize("binning", ["quantile", "width"])
 def test_a_large_table_keeps_rare_values_and_extremes(embedded, binning):
     embedded.sql(
-        "CREATE TABLE big AS WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 399)"
+        "CREATE TABLE big AS"
+        " WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 399)"
         " SELECT (a.i * 400 + b.i) % 1000 * 1.0 AS x, CAST(a.i = 7 AND b.i = 7 AS INTEGER) AS flag,"
         " b.i % 2 AS y FROM n a, n b"
     )

@@ -251,7 +251,7 @@ def test_microsofts_parser_accepts_the_tsql(tmp_path):
 @pytest.mark.parametrize(("dialect", "reader"), [("mssql", "tsql"), ("oracle", "oracle")])
 def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp_path):
     """DuckDB makes the tables. Session settings, locks and collations have no counterpart there."""
-    scripts, options, connection, model = vendor_scripts(dialect, tmp_path)
+    scripts, _, connection, model = vendor_scripts(dialect, tmp_path)
     db = nbsql.connect(connection)
     db.fit("t", target="lens", id="id", features="age")
 

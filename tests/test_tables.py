@@ -183,7 +183,8 @@ def test_a_model_name_that_the_engine_would_cut_short_is_refused(engine):
 def test_limits_name_the_column():
     connection = duckdb.connect()
     connection.execute(
-        "CREATE VIEW t AS SELECT 'v' || i // 2 AS v, 'k' || i % 600 AS many, i % 2 AS y FROM range(2100000) r(i)"
+        "CREATE VIEW t AS SELECT 'v' || i // 2 AS v, 'k' || i % 600 AS many,"
+        " i % 2 AS y FROM range(2100000) r(i)"
     )
     db = nbsql.connect(connection)
     with pytest.raises(nbsql.Error, match="'many' has more than the limit of 500"):

@@ -37,7 +37,7 @@ IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE [nb_lenses_info] SET seq = seq WHERE seq = 0;
 DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name <> N'1') OR (item = 'source' AND name <> N'lenses') OR (item = 'target' AND name <> N'lens')
-  THEN CAST(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' + LEFT(CAST(seq AS NVARCHAR(30)), 0) AS INT) ELSE 1 END = 1;
+  THEN CAST(CONCAT(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #', LEFT(CAST(seq AS NVARCHAR(30)), 0)) AS INT) ELSE 1 END = 1;
 DELETE FROM [nb_lenses_bins];
 DELETE FROM [nb_lenses_attrclass];
 DELETE FROM [nb_lenses_priors];
@@ -93,7 +93,7 @@ SELECT class, class_rank, freq, probability FROM Classes;
 -- Check: stop here, before anything is committed, if there was nothing to learn.
 SELECT 1 FROM (SELECT COUNT(*) AS n FROM [nb_lenses_priors]) k
 WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
-  ELSE CAST(N'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #' + LEFT(CAST(n AS NVARCHAR(30)), 0) AS INT) END = 0;
+  ELSE CAST(CONCAT(N'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #', LEFT(CAST(n AS NVARCHAR(30)), 0)) AS INT) END = 0;
 
 -- Weights: from counts to the logarithms that scoring looks up.
 WITH
@@ -137,7 +137,7 @@ SELECT * FROM (VALUES
   (1, N'source', N'lenses', NULL, NULL),
   (2, N'target', N'lens', N'text', NULL),
   (3, N'layout', N'51eeb60e0794c982', NULL, NULL),
-  (4, N'layout', N'ba046910d1544cd3', NULL, NULL),
+  (4, N'layout', N'29d45d58ec32075f', NULL, NULL),
   (5, N'feature', N'age', N'text', N'{"kind": "text", "treatment": "category"}'),
   (6, N'feature', N'prescription', N'text', N'{"kind": "text", "treatment": "category"}'),
   (7, N'feature', N'astigmatic', N'text', N'{"kind": "text", "treatment": "category"}'),

@@ -136,7 +136,7 @@ UNION ALL VALUES
 ROW(1, 'source', 'lenses', NULL, NULL),
 ROW(2, 'target', 'lens', 'text', NULL),
 ROW(3, 'layout', '51eeb60e0794c982', NULL, NULL),
-ROW(4, 'layout', 'ba046910d1544cd3', NULL, NULL),
+ROW(4, 'layout', '29d45d58ec32075f', NULL, NULL),
 ROW(5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
 ROW(6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
 ROW(7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),

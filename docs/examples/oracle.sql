@@ -127,7 +127,7 @@ SELECT 0 AS seq, 'format' AS item, '1' AS name, '-' AS kind, '{"smoothing": "flo
 UNION ALL SELECT 1, 'source', 'lenses', NULL, NULL FROM dual
 UNION ALL SELECT 2, 'target', 'lens', 'text', NULL FROM dual
 UNION ALL SELECT 3, 'layout', '51eeb60e0794c982', NULL, NULL FROM dual
-UNION ALL SELECT 4, 'layout', 'ba046910d1544cd3', NULL, NULL FROM dual
+UNION ALL SELECT 4, 'layout', '29d45d58ec32075f', NULL, NULL FROM dual
 UNION ALL SELECT 5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}' FROM dual
 UNION ALL SELECT 6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}' FROM dual
 UNION ALL SELECT 7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}' FROM dual

@@ -137,7 +137,7 @@ SELECT * FROM (VALUES
   (1, 'source', 'lenses', NULL, NULL),
   (2, 'target', 'lens', 'text', NULL),
   (3, 'layout', '51eeb60e0794c982', NULL, NULL),
-  (4, 'layout', 'ba046910d1544cd3', NULL, NULL),
+  (4, 'layout', '29d45d58ec32075f', NULL, NULL),
   (5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
   (6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),

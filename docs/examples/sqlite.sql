@@ -132,7 +132,7 @@ UNION ALL SELECT * FROM (VALUES
 (1, 'source', 'lenses', NULL, NULL),
 (2, 'target', 'lens', 'text', NULL),
 (3, 'layout', '51eeb60e0794c982', NULL, NULL),
-(4, 'layout', 'ba046910d1544cd3', NULL, NULL),
+(4, 'layout', '29d45d58ec32075f', NULL, NULL),
 (5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
 (6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
 (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
@@ -141,5 +141,6 @@ UNION ALL SELECT * FROM (VALUES
 
 -- Check: undo everything if the client carried on after an error.
 UPDATE OR ROLLBACK "nb_lenses_info" SET item = NULL
-WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights") OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500;
+WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights") OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
+  OR (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
 COMMIT;

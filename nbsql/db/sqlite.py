@@ -10,7 +10,7 @@ from typing import Any
 
 from nbsql.columns import Column, Kind, Table
 from nbsql.db.session import JOINED, Ending, Session, kind_of
-from nbsql.dialects import LiveSQLite
+from nbsql.dialects.executed import LiveSQLite
 from nbsql.templates import Sql
 from nbsql.values import words_of
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from nbsql.columns import Column
 from nbsql.dialects import Dialect
-from nbsql.knowledge import Weights
+from nbsql.knowledge import BYTES_PER_WEIGHT, Weights
 from nbsql.plan.inputs import bind, term_inputs
 from nbsql.plan.joint import row_facts
 from nbsql.plan.lookups import inline_lookups
@@ -17,7 +17,6 @@ from nbsql.templates import Sql, Statement
 FOLDS = 3
 SHARE = Column("nbsql_share", "number")  # the part of a row's weight that falls in one fold
 MOST_WEIGHTS = 400_000  # in one statement
-BYTES_PER_WEIGHT = 60
 
 
 def limits(dialect: Dialect, classes: int) -> tuple[int, int]:

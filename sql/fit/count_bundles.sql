@@ -1,37 +1,57 @@
 {# One scan groups by a whole bundle of columns, and each term's counts are then summed out of
    that small result. Values become keys only there, once per group and not once per row. #}
+
+{# Packed, a value must be text or an integer already. #}
+{% macro packable(column, kind) %}
+  {{ d.to_text(m.cell(column)) if kind == "text" and not column.loose else m.column_key(column, kind) }}
+{% endmacro %}
+
 {% set branches = [] %}
 {% for bundle in bundles %}
-{% set aliases = bundle.inputs | map(attribute="alias") | list %}
-{% set groups = ["nbsql_label" | safe] + [SPLIT] * shape.split + aliases %}
+{% set grouped, keys = {}, {} %}
+{% for input in bundle.inputs %}
+  {% if d.pack %}
+    {% do keys.update({input.name: m.or_missing(input, d.trim(d.unpack("packed" | safe, loop.index0)))}) %}
+    {% do grouped.update({input.alias: m.bin(input) if input.edges else packable(input.column, input.feature.kind)}) %}
+  {% else %}
+    {% do keys.update({input.name: m.input_key_from(input, input.alias)}) %}
+    {% do grouped.update({input.alias: m.input_groupable(input)}) %}
+  {% endif %}
+{% endfor %}
+{% set class = d.trim(d.unpack("packed" | safe, grouped | length)) if d.pack else m.key_from(target, kind, "label" | safe) %}
+{% do grouped.update({"label" | safe: packable(target, kind) if d.pack else m.groupable(target)}) %}
+{% set grouped = {"packed" | safe: d.pack(grouped.values() | join)} if d.pack else grouped %}
+{% do grouped.update({"split" | safe: SPLIT} if shape.split else {}) %}
 {% set vals, givens = [], [] %}
 {% for inputs in bundle.terms.values() %}
-  {% set keys = [] %}
-  {% for input in inputs %}{% do keys.append(m.input_key_from(input, input.alias)) %}{% endfor %}
-  {% do vals.append(keys[0] if keys else NOTHING | lit) %}
-  {% do givens.append(m.given(keys[1:])) %}
+  {% set own = [] %}
+  {% for input in inputs %}{% do own.append(keys[input.name]) %}{% endfor %}
+  {% do vals.append(own[0] if own else NOTHING | lit) %}
+  {% do givens.append(m.given(own[1:])) %}
 {% endfor %}
 {% set branch %}
-SELECT {% if shape.split %}nbsql_split AS split, {% endif %}a.attribute,
+SELECT {% if shape.split %}split, {% endif %}a.attribute,
   {{ m.choose("a.k" | safe, vals) }} AS val,
 {% if shape.pairs %}
   {{ m.choose("a.k" | safe, givens) }} AS given,
 {% endif %}
-  {{ m.key_from(target, kind, "nbsql_label" | safe) }} AS class, n
+  {{ class }} AS class, n
 FROM (
-  SELECT {{ groups | join }}, {% if weight %}SUM(nbsql_weight){% else %}COUNT(*){% endif %} AS n
+  SELECT {{ grouped | join }}, {% if weight %}SUM(nbsql_weight){% else %}COUNT(*){% endif %} AS n
   FROM (
     SELECT
-{% for input in bundle.inputs %}
-      {{ m.input_groupable(input) }} AS {{ input.alias }},
-{% endfor %}
 {% if weight %}
       {{ m.weight(weight) }} AS nbsql_weight,
 {% endif %}
-      {% if shape.split %}nbsql_split, {% endif %}{{ m.groupable(target) }} AS nbsql_label
+{% for alias, value in grouped.items() %}
+      {{ value }} AS {{ alias }}{{ comma(loop) }}
+{% endfor %}
     FROM {{ source.relation | indent(2) }} t
+{% if d.group_fence and (shape.split or bundle.inputs | selectattr("edges") | list) %}
+    {{ d.group_fence }}
+{% endif %}
   ) t
-  GROUP BY {{ groups | join }}
+  GROUP BY {{ grouped | join }}
 ) b
 CROSS JOIN (
   {{ m.constants({"k": "integer", "attribute": "text"}, numbered(bundle.terms)) | indent }}

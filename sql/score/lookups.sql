@@ -5,10 +5,10 @@
 {% macro find(input, values, results) %}
   {% set plain = input.column.kind == "text" and not input.column.loose and not input.counts_missing %}
   {% set entries = results | map("lit") | list if results else range(1, values | length + 1) | list %}
-  {% if d.position %}
+  {% if d.comparable and plain and input.feature.kind == "text" and (values | glued).isascii() %}
+    {{ bisect(d.comparable(m.cell(input.column)), values, entries, d.longest_case) }}
+  {% elif d.position %}
     {{ d.position(values | lits, m.key(input)) }}
-  {% elif d.comparable and plain and input.feature.kind == "text" and (values | glued).isascii() %}
-    {{ bisect(d.comparable(m.cell(input.column)), values, entries, 10) }}
   {% else %}
     {{ bisect(m.key(input), values, entries, values | length) }}
   {% endif %}

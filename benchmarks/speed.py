@@ -1,0 +1,154 @@
+"""Times nbsql beside the other ways to do the same job, and prints Markdown tables.
+
+usage: speed.py [PART ...]   where a part is the start of a row's name, or "extras"
+The servers come from NBSQL_TEST_URLS: see `make bench`.
+"""
+
+import json
+import logging
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import duckdb
+import rivals
+import tables
+
+import nbsql
+
+URLS = json.loads(os.environ.get("NBSQL_TEST_URLS", "{}"))
+MILLION = 1_000_000
+CASES = {
+    "duckdb 10M": {"rows": 10 * MILLION},
+    "duckdb 1M": {"rows": MILLION, "usual": True},
+    "postgresql 1M": {"rows": MILLION, "usual": True},
+    "sqlite 1M": {"rows": MILLION, "usual": True},
+    "mariadb 300k": {"rows": 300_000},
+    "duckdb 10M, 5 numeric": {"rows": 10 * MILLION, "numeric": 5},
+    "postgresql 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
+    "sqlite 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
+    "duckdb 10M, 100,000 values": {"rows": 10 * MILLION, "largest": 100_000},
+    "duckdb 1M, 100 classes": {"rows": MILLION, "classes": 100},
+    "duckdb 100k, 1,000 columns": {"rows": 100_000, "columns": 1000},
+    "duckdb 10M, view": {"rows": 10 * MILLION, "through": "view"},
+    "duckdb 10M, Parquet": {"rows": 10 * MILLION, "through": "parquet"},
+}
+
+
+def seconds(job):
+    """The best of up to three runs. A slow job gets fewer."""
+    times = []
+    while len(times) < 3 and sum(times) < 6:
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def load(engine, folder, query, through=None):
+    db = rivals.Database(engine, URLS.get(engine) or f"{engine}:///{folder}/bench.{engine}")
+    if engine != "duckdb":
+        db.write("t", duckdb.sql(query).to_arrow_table())
+        db.sql(
+            {"postgresql": "VACUUM ANALYZE t", "mariadb": "ANALYZE TABLE t"}.get(engine, "SELECT 1")
+        )
+    elif through == "parquet":
+        db.sql(
+            f"COPY ({query}) TO '{folder}/t.parquet'", f"CREATE VIEW t AS FROM '{folder}/t.parquet'"
+        )
+    elif through == "view":
+        db.sql(
+            f"CREATE TABLE base AS {query}",
+            "CREATE VIEW t AS FROM base WHERE id >= 0",
+            "CHECKPOINT",
+        )
+    else:
+        db.sql(f"CREATE TABLE t AS {query}", "CHECKPOINT")
+    return db
+
+
+def check_agreement(db, least):
+    """Rivals smooth and bin a little differently, so a few close calls may differ."""
+    same = "AVG(CASE WHEN o.predicted = r.predicted THEN 1e0 ELSE 0 END)"
+    ours, theirs = (f"(SELECT * FROM {t} WHERE id < 20000 LIMIT 20000)" for t in ("ours", "theirs"))
+    [(share,)] = db.sql(f"SELECT {same} FROM {ours} o JOIN {theirs} r ON r.id = o.id")
+    if share < least:
+        sys.exit(f"The predictions agree on only {share:.2%} of the rows.")
+
+
+def compare(engine, folder, rows, usual=False, through=None, **shape):
+    """Seconds to fit and to score, by name of the way."""
+    query, categories, numbers = tables.wide(rows, **shape)
+    db = load(engine, folder, query, through)
+    options = {"target": "y", "id": "id", "replace": True}
+
+    def fit():
+        with nbsql.connect(db.url) as ours:
+            return ours.fit("t", **options)
+
+    def score():
+        with nbsql.connect(db.url) as ours:
+            ours.predict("t", id="id", into="ours", replace=True)
+
+    times = {"nbsql": (seconds(fit), seconds(score))}
+    least = 0.9 if shape else 0.999
+    for name, way in {
+        "fast pull": rivals.FastPull,
+        "usual pull": usual and rivals.UsualPull,
+    }.items():
+        if way:
+            rival = way(db, "t", categories, numbers)
+            times[name] = seconds(rival.fit), seconds(rival.score)
+            check_agreement(db, least)
+    article = rivals.Article(db, "t", categories, fit().knowledge.edges)
+    part = 50 if "classes" in shape else 10
+    article.prepare(rows // part)
+    times["article"] = seconds(article.fit), seconds(article.score) * part
+    check_agreement(db, 0.7 if "largest" in shape else 0.999)  # its floor has no cap
+    scan = ", ".join(
+        f"COUNT(NULLIF({name}, {other}))"
+        for names, other in ((categories, "''"), (numbers, 0))
+        for name in names
+    )
+    times["scan"] = (seconds(lambda: db.sql(f"SELECT {scan} FROM t")),) * 2
+    db.connection.close()
+    return times
+
+
+def main(parts):
+    logging.disable()
+    results = {}
+    for name, case in CASES.items():
+        engine = name.split()[0]
+        available = engine in ("duckdb", "sqlite", *URLS)
+        if available and (not parts or name in parts or engine in parts):
+            with tempfile.TemporaryDirectory() as folder:
+                results[name] = compare(engine, folder, **case)
+            print(name, results[name], file=sys.stderr)
+    ways = ["fast pull", "usual pull", "article"]
+    for side, title in enumerate(["Fit", "Score into a table"] if results else []):
+        print(f"\n| {title} | nbsql | {' | '.join(ways)} | one scan |\n|---|{'--:|' * 5}")
+        for name, times in results.items():
+            ours = times["nbsql"][side]
+            cells = [
+                f"{times[w][side]:.3g} s, **{times[w][side] / ours:.1f}×**" if w in times else ""
+                for w in ways
+            ]
+            print(f"| {name} | {ours:.2f} s | {' | '.join(cells)} | {times['scan'][side]:.2f} s |")
+    if not parts or "extras" in parts:
+        import extras
+
+        print("\n| Job | nbsql | Beside | | Ratio |\n|---|--:|---|--:|--:|")
+        for measure in extras.MEASURES:
+            with tempfile.TemporaryDirectory() as folder:
+                for job, ours, other, theirs in measure(Path(folder)):
+                    print(
+                        f"| {job} | {ours:.3g} | {other} | {theirs:.3g} | {ours / theirs:.3g} |",
+                        flush=True,
+                    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
