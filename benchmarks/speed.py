@@ -21,16 +21,16 @@ import nbsql
 URLS = json.loads(os.environ.get("NBSQL_TEST_URLS", "{}"))
 MILLION = 1_000_000
 CASES = {
-    "duckdb 10M": {"rows": 10 * MILLION},
-    "duckdb 1M": {"rows": MILLION, "usual": True},
-    "postgresql 1M": {"rows": MILLION, "usual": True},
+    "duckdb 10M": {"rows": 10 * MILLION, "part": 1},
+    "duckdb 1M": {"rows": MILLION, "usual": True, "part": 1},
+    "postgresql 1M": {"rows": MILLION, "usual": True, "part": 1},
     "sqlite 1M": {"rows": MILLION, "usual": True},
     "mariadb 300k": {"rows": 300_000},
     "duckdb 10M, 5 numeric": {"rows": 10 * MILLION, "numeric": 5},
     "postgresql 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
     "sqlite 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
     "duckdb 10M, 100,000 values": {"rows": 10 * MILLION, "largest": 100_000},
-    "duckdb 1M, 100 classes": {"rows": MILLION, "classes": 100},
+    "duckdb 1M, 100 classes": {"rows": MILLION, "classes": 100, "part": 50},
     "duckdb 100k, 1,000 columns": {"rows": 100_000, "columns": 1000},
     "duckdb 10M, view": {"rows": 10 * MILLION, "through": "view"},
     "duckdb 10M, Parquet": {"rows": 10 * MILLION, "through": "parquet"},
@@ -78,8 +78,8 @@ def check_agreement(db, least):
         sys.exit(f"The predictions agree on only {share:.2%} of the rows.")
 
 
-def compare(engine, folder, rows, usual=False, through=None, **shape):
-    """Seconds to fit and to score, by name of the way."""
+def compare(engine, folder, rows, usual=False, through=None, part=10, **shape):
+    """Seconds to fit and to score, by way. The article scores one `part` of the rows."""
     query, categories, numbers = tables.wide(rows, **shape)
     db = load(engine, folder, query, through)
     options = {"target": "y", "id": "id", "replace": True}
@@ -103,7 +103,6 @@ def compare(engine, folder, rows, usual=False, through=None, **shape):
             times[name] = seconds(rival.fit), seconds(rival.score)
             check_agreement(db, least)
     article = rivals.Article(db, "t", categories, fit().knowledge.edges)
-    part = 50 if "classes" in shape else 10
     article.prepare(rows // part)
     times["article"] = seconds(article.fit), seconds(article.score) * part
     check_agreement(db, 0.7 if "largest" in shape else 0.999)  # its floor has no cap

@@ -26,6 +26,7 @@ from nbsql.options import (
 from nbsql.plan.inputs import spec_for
 from nbsql.plan.source import Source
 from nbsql.plan.store import default_name
+from nbsql.present.summary import Summary
 from nbsql.reader import Reader, Reading
 from nbsql.rows import Rows
 from nbsql.shelf import FileShelf, TableShelf, only_model
@@ -127,6 +128,9 @@ class Database:
 
     def explain(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Rows | None:
         return self.model(model).explain(table, **options)
+
+    def show(self, model: ModelName = None) -> Summary:
+        return self.model(model).show()
 
     def update(self, table: Any = None, *, model: ModelName = None, **options: Any) -> Model:
         return self.model(model).update(table, **options)

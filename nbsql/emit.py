@@ -32,7 +32,7 @@ from nbsql.options import (
 )
 from nbsql.plan import evaluate as evaluation
 from nbsql.plan.inputs import spec_for
-from nbsql.plan.predict import deliver, explanations, predictions
+from nbsql.plan.predict import Output, deliver, explanations, predictions
 from nbsql.plan.source import Source
 from nbsql.plan.store import Store, default_name
 from nbsql.reader import Reading
@@ -201,45 +201,43 @@ def scoring(name: str, options: dict[str, Any]) -> str:
     with job(options) as this:
         destination, inline = Destination.take(options), options.pop("inline", False)
         require(not destination.output, "A script cannot write --output. Use --into or --view.")
-        settings, labels = ModelOptions.take(options), names_of(options.pop("classes", None))
         if model := this.stored():
+            ModelOptions.take(options), options.pop("classes", None)  # the model knows these
             if this.blind and not this.declared and not this.rows.long and not this.db:
                 this.declared = [Column(*each) for each in model.kinds.items()]
             source = this.source(Reading(model.kinds, strict=False))
-            request = model.request(name, options)
-            plan, _ = model.plan(source, request, destination, follow=not inline)
+            plan, _ = model.plan(source, model.request(name, options), destination, not inline)
             tables = [] if inline else model.tables
         else:
             require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
             store, source = this.store(), this.source(Reading())
-            require(source.ids, "A blind script over a model in tables needs a unique --id.")
-            target = (
-                source.column(settings.target)
-                if settings.target and not source.long_id
-                else Column("", "text")
-            )
-            columns = () if source.long_id else source.columns
-            spec = build_spec(
-                settings, source.name, target, columns, source.key_names, long=bool(source.long_id)
-            )
-            decision, extras = DecisionOptions.take(options), ScoreColumns.take(options)
-            require(
-                labels or extras == ScoreColumns(),
-                "Name the classes for their columns: --classes a,b",
-            )
-            keys = [key_of(label, spec.target_kind, "--classes") or "" for label in labels]
-            positive = key_of(decision.positive, spec.target_kind, "--positive")
-            scorer = store.blind_scorer(source, spec, keys, positive)
             ordered = not (destination.into or destination.view)
-            if name == "predict":
-                output = predictions(source, scorer, decision, extras, keys, ordered)
-            else:
-                output = explanations(source, scorer, options.pop("top", None), ordered)
             tables = list(store.tables().values())
-            plan = deliver(output, destination, tables)
+            plan = deliver(blind_output(name, store, source, options, ordered), destination, tables)
         made = [place for place in (destination.into, destination.view) if place]
         read = [table for table in tables if not table.name.endswith("_attrclass")]
         return script(plan, name, [*reads(source), *read], made, destination.replace)
+
+
+def blind_output(
+    name: str, store: Store, source: Source, options: dict[str, Any], ordered: bool
+) -> Output:
+    """Scores with a model of which nothing is known but what the options declare."""
+    require(source.ids, "A blind script over a model in tables needs a unique --id.")
+    settings, long = ModelOptions.take(options), bool(source.long_id)
+    target = source.column(settings.target) if settings.target and not long else Column("", "text")
+    columns = () if long else source.columns
+    spec = build_spec(settings, source.name, target, columns, source.key_names, long)
+    if name == "explain":
+        scorer = store.blind_scorer(source, spec, (), None)
+        return explanations(source, scorer, options.pop("top", None), ordered)
+    decision, extras = DecisionOptions.take(options), ScoreColumns.take(options)
+    labels = names_of(options.pop("classes", None))
+    require(labels or extras == ScoreColumns(), "Name the classes: --classes a,b")
+    keys = [key_of(label, target.kind, "--classes") or "" for label in labels]
+    positive = key_of(decision.positive, target.kind, "--positive")
+    scorer = store.blind_scorer(source, spec, keys, positive)
+    return predictions(source, scorer, decision, extras, keys, ordered)
 
 
 def update(table: str | None = None, **options: Any) -> str:

@@ -157,6 +157,8 @@ def test_an_inline_select_needs_no_model_tables(engine):
 
 
 def test_an_export_printed_by_the_client_is_a_model(engine):
+    if not engine.client[0]:
+        pytest.skip(f"needs the {engine.name} client")
     engine.table("t", MIXED_COLUMNS, mixed(50))
     model = engine.connect().fit("t", target="class", id="id", gaussian="amount")
     script = emit.export(dialect=engine.name, model="nb_t")

@@ -11,22 +11,29 @@ BEGIN;
 
 -- Tables: made on the first run.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
-  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary", low DOUBLE, high DOUBLE,
+  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary",
+  low DOUBLE, high DOUBLE,
   centre DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
-  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary", given VARCHAR COLLATE "binary", class VARCHAR COLLATE "binary",
-  freq DOUBLE, total DOUBLE, squares DOUBLE
+  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary",
+  given VARCHAR COLLATE "binary", class VARCHAR COLLATE "binary",
+  freq DOUBLE, total DOUBLE,
+  squares DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
-  class VARCHAR COLLATE "binary", class_rank INTEGER, freq DOUBLE, probability DOUBLE
+  class VARCHAR COLLATE "binary", class_rank INTEGER,
+  freq DOUBLE, probability DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
-  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary", given VARCHAR COLLATE "binary", class VARCHAR COLLATE "binary",
-  probability DOUBLE, weight DOUBLE, mean DOUBLE, curve DOUBLE
+  attribute VARCHAR COLLATE "binary", val VARCHAR COLLATE "binary",
+  given VARCHAR COLLATE "binary", class VARCHAR COLLATE "binary",
+  probability DOUBLE, weight DOUBLE,
+  mean DOUBLE, curve DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
-  seq INTEGER NOT NULL, item VARCHAR COLLATE "binary" NOT NULL, name VARCHAR COLLATE "binary", kind VARCHAR COLLATE "binary",
+  seq INTEGER NOT NULL, item VARCHAR COLLATE "binary" NOT NULL,
+  name VARCHAR COLLATE "binary", kind VARCHAR COLLATE "binary",
   detail VARCHAR, PRIMARY KEY (seq)
 );
 
@@ -121,7 +128,7 @@ Smoothed AS (
 Weights AS (
   SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

@@ -11,24 +11,31 @@ SET NAMES utf8mb4;
 
 -- Tables: made on the first run.
 CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, low DOUBLE, high DOUBLE,
+  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  low DOUBLE, high DOUBLE,
   centre DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val)
 );
 CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  freq DOUBLE, total DOUBLE, squares DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val)
+  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  freq DOUBLE, total DOUBLE,
+  squares DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val)
 );
 CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (
-  class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class_rank INTEGER, freq DOUBLE, probability DOUBLE,
+  class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class_rank INTEGER,
+  freq DOUBLE, probability DOUBLE,
   line SERIAL PRIMARY KEY, KEY (class)
 );
 CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  probability DOUBLE, weight DOUBLE, mean DOUBLE, curve DOUBLE,
+  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  probability DOUBLE, weight DOUBLE,
+  mean DOUBLE, curve DOUBLE,
   line SERIAL PRIMARY KEY, KEY (attribute, val)
 );
 CREATE TABLE IF NOT EXISTS `nb_lenses_info` (
-  seq INTEGER NOT NULL, item VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL, name VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, kind VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  seq INTEGER NOT NULL, item VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL,
+  name VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, kind VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   detail MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, PRIMARY KEY (seq)
 );
 BEGIN;
@@ -125,7 +132,7 @@ Smoothed AS (
 Weights AS (
   SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors`
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

@@ -15,22 +15,29 @@ BEGIN TRANSACTION;
 
 -- Tables: made on the first run.
 IF OBJECT_ID(N'[nb_lenses_bins]', N'U') IS NULL CREATE TABLE [nb_lenses_bins] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, low FLOAT, high FLOAT,
+  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  low FLOAT, high FLOAT,
   centre FLOAT
 );
 IF OBJECT_ID(N'[nb_lenses_attrclass]', N'U') IS NULL CREATE TABLE [nb_lenses_attrclass] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  freq FLOAT, total FLOAT, squares FLOAT
+  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  freq FLOAT, total FLOAT,
+  squares FLOAT
 );
 IF OBJECT_ID(N'[nb_lenses_priors]', N'U') IS NULL CREATE TABLE [nb_lenses_priors] (
-  class NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class_rank INTEGER, freq FLOAT, probability FLOAT
+  class NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class_rank INTEGER,
+  freq FLOAT, probability FLOAT
 );
 IF OBJECT_ID(N'[nb_lenses_weights]', N'U') IS NULL CREATE TABLE [nb_lenses_weights] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  probability FLOAT, weight FLOAT, mean FLOAT, curve FLOAT
+  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  probability FLOAT, weight FLOAT,
+  mean FLOAT, curve FLOAT
 );
 IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (
-  seq INTEGER NOT NULL, item NVARCHAR(450) COLLATE Latin1_General_100_BIN2 NOT NULL, name NVARCHAR(450) COLLATE Latin1_General_100_BIN2, kind NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+  seq INTEGER NOT NULL, item NVARCHAR(450) COLLATE Latin1_General_100_BIN2 NOT NULL,
+  name NVARCHAR(450) COLLATE Latin1_General_100_BIN2, kind NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
   detail NVARCHAR(MAX) COLLATE Latin1_General_100_BIN2, PRIMARY KEY (seq)
 );
 
@@ -125,7 +132,7 @@ Smoothed AS (
 Weights AS (
   SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, class, probability, LOG(probability) AS weight FROM [nb_lenses_priors]
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LOG(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LOG(probability) AS weight FROM Smoothed
 )
 INSERT INTO [nb_lenses_weights] (attribute, val, class, probability, weight)
 SELECT attribute, val, class, probability, weight FROM Weights;

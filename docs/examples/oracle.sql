@@ -11,7 +11,7 @@ WHENEVER SQLERROR EXIT FAILURE ROLLBACK
 SET DEFINE OFF
 SET SQLBLANKLINES ON
 SET LINESIZE 32767
-ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,';
+ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY NLS_COMP = BINARY;
 
 -- Tables: made on the first run.
 BEGIN EXECUTE IMMEDIATE 'CREATE TABLE "NB_LENSES_BINS" (attribute VARCHAR2(250 CHAR), val VARCHAR2(250 CHAR), low BINARY_DOUBLE, high BINARY_DOUBLE, centre BINARY_DOUBLE)'; EXCEPTION WHEN OTHERS THEN IF SQLCODE <> -955 THEN RAISE; END IF; END;
@@ -117,7 +117,7 @@ Smoothed AS (
 Weights AS (
   SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "NB_LENSES_PRIORS"
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

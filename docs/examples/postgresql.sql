@@ -15,23 +15,22 @@ BEGIN;
 
 -- Tables: made on the first run.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
-  attribute TEXT COLLATE "C", val TEXT COLLATE "C", low DOUBLE PRECISION, high DOUBLE PRECISION,
-  centre DOUBLE PRECISION
+  attribute TEXT COLLATE "C", val TEXT COLLATE "C", low DOUBLE PRECISION, high DOUBLE PRECISION, centre DOUBLE PRECISION
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
-  attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C",
-  freq DOUBLE PRECISION, total DOUBLE PRECISION, squares DOUBLE PRECISION
+  attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C", freq DOUBLE PRECISION,
+  total DOUBLE PRECISION, squares DOUBLE PRECISION
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
   class TEXT COLLATE "C", class_rank INTEGER, freq DOUBLE PRECISION, probability DOUBLE PRECISION
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
-  attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C",
-  probability DOUBLE PRECISION, weight DOUBLE PRECISION, mean DOUBLE PRECISION, curve DOUBLE PRECISION
+  attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C", probability DOUBLE PRECISION,
+  weight DOUBLE PRECISION, mean DOUBLE PRECISION, curve DOUBLE PRECISION
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
-  seq INTEGER NOT NULL, item TEXT COLLATE "C" NOT NULL, name TEXT COLLATE "C", kind TEXT COLLATE "C",
-  detail TEXT, PRIMARY KEY (seq)
+  seq INTEGER NOT NULL, item TEXT COLLATE "C" NOT NULL, name TEXT COLLATE "C", kind TEXT COLLATE "C", detail TEXT,
+  PRIMARY KEY (seq)
 );
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
@@ -126,7 +125,7 @@ Smoothed AS (
 Weights AS (
   SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

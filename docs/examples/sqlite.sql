@@ -11,23 +11,22 @@ BEGIN IMMEDIATE;
 
 -- Tables: made on the first run.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
-  attribute TEXT, val TEXT, low REAL, high REAL,
-  centre REAL
+  attribute TEXT, val TEXT, low REAL, high REAL, centre REAL
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
-  attribute TEXT, val TEXT, given TEXT, class TEXT,
-  freq REAL, total REAL, squares REAL
+  attribute TEXT, val TEXT, given TEXT, class TEXT, freq REAL,
+  total REAL, squares REAL
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
   class TEXT, class_rank INTEGER, freq REAL, probability REAL
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
-  attribute TEXT, val TEXT, given TEXT, class TEXT,
-  probability REAL, weight REAL, mean REAL, curve REAL
+  attribute TEXT, val TEXT, given TEXT, class TEXT, probability REAL,
+  weight REAL, mean REAL, curve REAL
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
-  seq INTEGER NOT NULL, item TEXT NOT NULL, name TEXT, kind TEXT,
-  detail TEXT, PRIMARY KEY (seq)
+  seq INTEGER NOT NULL, item TEXT NOT NULL, name TEXT, kind TEXT, detail TEXT,
+  PRIMARY KEY (seq)
 );
 
 -- Replace: readers see the old model until the commit.
@@ -121,7 +120,7 @@ Smoothed AS (
 Weights AS (
   SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

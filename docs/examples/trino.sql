@@ -7,15 +7,14 @@
 -- If it fails: the previous model stays whole, or during the last renames there is none. Safe to run twice
 -- Run:        trino --file SCRIPT
 
--- Tables: made on the first run.
+-- Tables: stop here if a table of one of these names is not a model's.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
-  attribute VARCHAR, val VARCHAR, low DOUBLE, high DOUBLE,
-  centre DOUBLE
+  attribute VARCHAR, val VARCHAR, low DOUBLE, high DOUBLE, centre DOUBLE
 );
 SELECT attribute, val, low, high, centre FROM "nb_lenses_bins" WHERE 1 = 0;
 CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
-  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR,
-  freq DOUBLE, total DOUBLE, squares DOUBLE
+  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR, freq DOUBLE,
+  total DOUBLE, squares DOUBLE
 );
 SELECT attribute, val, given, class, freq, total, squares FROM "nb_lenses_attrclass" WHERE 1 = 0;
 CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
@@ -23,13 +22,12 @@ CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
 );
 SELECT class, class_rank, freq, probability FROM "nb_lenses_priors" WHERE 1 = 0;
 CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
-  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR,
-  probability DOUBLE, weight DOUBLE, mean DOUBLE, curve DOUBLE
+  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR, probability DOUBLE,
+  weight DOUBLE, mean DOUBLE, curve DOUBLE
 );
 SELECT attribute, val, given, class, probability, weight, mean, curve FROM "nb_lenses_weights" WHERE 1 = 0;
 CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
-  seq INTEGER, item VARCHAR, name VARCHAR, kind VARCHAR,
-  detail VARCHAR
+  seq INTEGER, item VARCHAR, name VARCHAR, kind VARCHAR, detail VARCHAR
 );
 SELECT seq, item, name, kind, detail FROM "nb_lenses_info" WHERE 1 = 0;
 DROP TABLE IF EXISTS "nb_lenses_bins_new";
@@ -38,25 +36,23 @@ DROP TABLE IF EXISTS "nb_lenses_priors_new";
 DROP TABLE IF EXISTS "nb_lenses_weights_new";
 DROP TABLE IF EXISTS "nb_lenses_info_new";
 
--- Tables: made on the first run.
+-- Tables: new ones, which take the old ones' place at the end.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins_new" (
-  attribute VARCHAR, val VARCHAR, low DOUBLE, high DOUBLE,
-  centre DOUBLE
+  attribute VARCHAR, val VARCHAR, low DOUBLE, high DOUBLE, centre DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass_new" (
-  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR,
-  freq DOUBLE, total DOUBLE, squares DOUBLE
+  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR, freq DOUBLE,
+  total DOUBLE, squares DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_priors_new" (
   class VARCHAR, class_rank INTEGER, freq DOUBLE, probability DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_weights_new" (
-  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR,
-  probability DOUBLE, weight DOUBLE, mean DOUBLE, curve DOUBLE
+  attribute VARCHAR, val VARCHAR, given VARCHAR, class VARCHAR, probability DOUBLE,
+  weight DOUBLE, mean DOUBLE, curve DOUBLE
 );
 CREATE TABLE IF NOT EXISTS "nb_lenses_info_new" (
-  seq INTEGER, item VARCHAR, name VARCHAR, kind VARCHAR,
-  detail VARCHAR
+  seq INTEGER, item VARCHAR, name VARCHAR, kind VARCHAR, detail VARCHAR
 );
 
 -- Replace: only a model of the same table and target.
@@ -154,7 +150,7 @@ Smoothed AS (
 Weights AS (
   SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors_new"
   UNION ALL
-  SELECT attribute, val, class, probability AS probability, LN(probability) AS weight FROM Smoothed
+  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 

@@ -85,7 +85,8 @@ class Oracle(Modern):
     hex = "RAWTOHEX(UTL_I18N.STRING_TO_RAW({0}, 'AL32UTF8'))"
     preamble = (
         "WHENEVER SQLERROR EXIT FAILURE ROLLBACK\nSET DEFINE OFF\nSET SQLBLANKLINES ON\n"
-        "SET LINESIZE 32767\nALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,';"
+        "SET LINESIZE 32767\n"
+        "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY NLS_COMP = BINARY;"
     )
 
     def quote_name(self, name: str) -> str:

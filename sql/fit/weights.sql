@@ -24,8 +24,8 @@
   {% endif %}
 {% endmacro %}
 
-{% macro row(weight, probability="probability" | safe, mean=none, curve=none) %}
-  {{ keys | join }}, class, {{ probability }} AS probability, {{ weight }} AS weight{% if shape.moments %}, {{ mean or m.null("double") }} AS mean, {{ curve or m.null("double") }} AS curve{% endif %}
+{% macro row(weight, probability=none, mean=none, curve=none) %}
+  {{ keys | join }}, class, {% if probability %}{{ probability }} AS {% endif %}probability, {{ weight }} AS weight{% if shape.moments %}, {{ mean or m.null("double") }} AS mean, {{ curve or m.null("double") }} AS curve{% endif %}
 {% endmacro %}
 
 {% set ln = d.ln("probability" | safe) %}

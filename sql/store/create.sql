@@ -10,13 +10,19 @@
   {% do columns.append(d.table_extras("class" | safe if part == "priors" else "attribute, val" | safe)) %}
 {% endif %}
 {% set body %}
-{% for line in columns | batch(4) %}
+{% for line in columns | batch(5 if d.key_type | length < 20 else 2) %}
 {{ line | join }}{{ comma(loop) }}
 {% endfor %}
 {% endset %}
 {% set plain %}CREATE TABLE {{ table | ident }} ({{ columns | join }}){% endset %}
 {% if loop.first %}
+{% if probe %}
+-- Tables: stop here if a table of one of these names is not a model's.
+{% elif not d.transactions %}
+-- Tables: new ones, which take the old ones' place at the end.
+{% else %}
 -- Tables: made on the first run.
+{% endif %}
 {% endif %}
 {{ d.create_missing(table | ident, body | indent, table | ident | as_text, plain | as_text) }};
 {% if probe %}

@@ -25,7 +25,7 @@ SELECT 3, attribute, val, given, class, freq, total, squares FROM {{ tables.attr
 SELECT {{ d.concat(line.sql, ":end" | lit) }} AS line
 FROM (
   {{ all | indent }}
-) model
+) parts
 {% else %}
 {{ all }}
 {% endif %}
