@@ -10,7 +10,6 @@ from typing import Any
 from nbsql import values
 from nbsql.columns import Kind, Table
 from nbsql.db.file_options import FileOptions
-from nbsql.db.output import write_file
 from nbsql.destination import check_destination
 from nbsql.errors import Error, UsageError, listed
 from nbsql.knowledge import BYTES_PER_WEIGHT, Counts, Knowledge, Weights, check_classes
@@ -195,12 +194,11 @@ class Model:
         if destination.into or destination.view:
             session.apply(plan)
             return None
-        prepare = partial(reader.retype, source, reading) if reader else lambda: None
-        result = Rows(session, plan.body[0], output.names, prepare)
         if destination.output:
-            write_file(Path(destination.output), result.columns, result.batches())
+            session.write_file(plan.body[0], output.names, Path(destination.output))
             return None
-        return result
+        prepare = partial(reader.retype, source, reading) if reader else lambda: None
+        return Rows(session, plan.body[0], output.names, prepare)
 
     def _change(self, table: Any, options: dict[str, Any], sign: int) -> "Model":
         reader, rows = self._open(table, options)

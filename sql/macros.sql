@@ -221,7 +221,8 @@
 {% if d.json_column and rows | length > 50 %}
 SELECT
 {% for type in types.values() %}
-  {{ d.json_column(rows | json_column(loop.index0), {"text": "VARCHAR", "integer": "BIGINT", "double": "DOUBLE"}[type] | safe) }} AS {{ names[loop.index0] }}{{ comma(loop) }}
+  {% set column = d.json_column(rows | json_column(loop.index0), {"text": "VARCHAR", "integer": "BIGINT", "double": "DOUBLE"}[type] | safe) %}
+  {{ d.first_constant(column) if type == "text" else column }} AS {{ names[loop.index0] }}{{ comma(loop) }}
 {% endfor %}
 {% elif d.rows_style == "union-or-case" and rows | length > 40 %}
 {# Firebird takes only 255 branches in a query, so number the rows and choose each cell. #}

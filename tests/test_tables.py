@@ -218,3 +218,28 @@ def test_rows_as_frames(engine):
         == expected
     )
     assert engine.select(rows.sql) == list(rows)
+
+
+@pytest.mark.parametrize("values", [2, 200])
+def test_duckdbs_default_collation_is_overruled(values):
+    rows = [(f"{v}{n}", y) for n in range(values) for v, y in (("US", "a"), ("us", "A"))] * 2
+    results = []
+    for collation in "binary", "nocase":
+        connection = duckdb.connect(config={"default_collation": collation})
+        connection.execute("CREATE TABLE t (id INTEGER, v TEXT, y TEXT)")
+        connection.executemany(
+            "INSERT INTO t VALUES (?, ?, ?)", [(n, *r) for n, r in enumerate(rows)]
+        )
+        db, blind = (
+            nbsql.connect(connection),
+            {"dialect": "duckdb", "columns": "id:integer,v:text,y:text"},
+        )
+        model = db.fit("t", target="y", id="id")
+        script = nbsql.emit.evaluate("t", target="y", id="id", **blind)
+        outputs = (
+            model.predict("t", id="id"),
+            model.explain("t", id="id"),
+            connection.sql(script).fetchall(),
+        )
+        results.append([flat(sorted(each, key=str)) for each in outputs])
+    assert flat(results[1]) == approx(flat(results[0]))

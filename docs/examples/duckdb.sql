@@ -65,7 +65,7 @@ Priors AS (
 ),
 -- AttrClass: how often each value of each attribute occurs with each class.
 AttrClass AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, freq FROM Priors
+  SELECT '(prior)' COLLATE "binary" AS attribute, '-' AS val, class, freq FROM Priors
   UNION ALL
   SELECT 'age', f1_age, nbsql_class, COUNT(*) FROM RawData
   WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
@@ -126,7 +126,7 @@ Smoothed AS (
 ),
 -- Weights: the logarithms that a score adds up.
 Weights AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
+  SELECT '(prior)' COLLATE "binary" AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
   UNION ALL
   SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
@@ -135,7 +135,7 @@ SELECT attribute, val, class, probability, weight FROM Weights;
 -- Info: what nbsql needs to open the model.
 INSERT INTO "nb_lenses_info" (seq, item, name, kind, detail)
 SELECT * FROM (VALUES
-  (0, 'format', '1', '-', '{"smoothing": "floor"}'),
+  (0, 'format' COLLATE "binary", '1' COLLATE "binary", '-' COLLATE "binary", '{"smoothing": "floor"}' COLLATE "binary"),
   (1, 'source', 'lenses', NULL, NULL),
   (2, 'target', 'lens', 'text', NULL),
   (3, 'layout', '51eeb60e0794c982', NULL, NULL),

@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from nbsql.columns import Column, Table
+from nbsql.db.output import whole_file
 from nbsql.db.session import JOINED, Ending, Row, Session, kind_of
 from nbsql.dialects import DIALECTS
-from nbsql.templates import Sql, Statement, statement
+from nbsql.templates import Sql, Statement, raw, statement
 
 
 class DuckSession(Session):
@@ -50,6 +52,13 @@ class DuckSession(Session):
     def arrow(self, query: Statement) -> Any:
         with self.transaction(), self.running(query):
             return self.wait(lambda sql: self.connection.sql(sql).to_arrow_table(), query.sql)
+
+    def write_file(self, query: Statement, names: Sequence[str], path: Path) -> None:
+        if path.suffix.lower() != ".parquet" or not self.owned:
+            return super().write_file(query, names, path)
+        with whole_file(path) as draft:
+            facts = {"query": raw(query.sql), "path": str(draft)}
+            self.rows(statement(self.dialect, query.stage, "db/duckdb_parquet", **facts))
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)

@@ -11,9 +11,11 @@ from contextlib import (
     nullcontext,
     suppress,
 )
+from pathlib import Path
 from typing import Any
 
 from nbsql.columns import Column, Kind, Table
+from nbsql.db import output
 from nbsql.dialects import Dialect
 from nbsql.errors import DatabaseError, Error
 from nbsql.script import Plan
@@ -88,6 +90,9 @@ class Session(ABC):
     def arrow(self, query: Statement) -> Any:
         """The result as an Arrow table, where the driver can make one itself."""
         return None
+
+    def write_file(self, query: Statement, names: Sequence[str], path: Path) -> None:
+        output.write_file(path, names, self.batches(query, len(names)))
 
     def describe(self, failure: Exception) -> str:
         return str(failure)

@@ -8,6 +8,7 @@ class DuckDB(Modern):
     client = "duckdb -bail DATABASE < SCRIPT"
     longest_name = 10_000
     exact = 'CAST({0} AS VARCHAR) COLLATE "binary"'
+    first_constant = '{0} COLLATE "binary"'
     decimal_text = "CAST(CAST(CAST({0} AS VARCHAR) AS DECIMAL(38, 18)) AS VARCHAR)"
     date_seconds = timestamp_seconds = "EPOCH({0})"
     words = "REGEXP_EXTRACT_ALL(REPLACE(LOWER({0}), 'ς', 'σ'), {1})"
