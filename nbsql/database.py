@@ -30,7 +30,6 @@ from nbsql.present.summary import Summary
 from nbsql.reader import Reader, Reading
 from nbsql.rows import Rows
 from nbsql.shelf import FileShelf, TableShelf, only_model
-from nbsql.spec import wanted_kinds
 from nbsql.templates import Statement
 
 ModelName = str | os.PathLike[str] | None
@@ -93,8 +92,7 @@ class Database:
             if split.test is not None:
                 spec = learner.spec
                 rows = RowOptions(self.reader.named(split.test), long=learner.source.options.long)
-                labels = {} if spec.target_kind == "integer" else {spec.target: spec.target_kind}
-                reading = Reading(spec.kinds | labels, spec.target, strict=False)
+                reading = Reading(spec.kinds | {spec.target: spec.target_kind}, strict=False)
                 test = self.reader.source(rows, reading, spec.target)
             evaluation = holdout.evaluate(learner, test, split, decision)
         evaluation.statements = statements
@@ -159,7 +157,7 @@ class Database:
         if not name and not self.reader.paths:
             return None
         path = Path(name or f"{source.table or self.reader.default}.nbsql.json")
-        if path.exists() and any(map(path.samefile, self.reader.paths)):
+        if path.exists() and any(map(path.samefile, self.reader.paths.values())):
             raise Error(f"{path} holds the rows, so the model cannot replace it.")
         return self.shelf(name or path)
 
@@ -167,7 +165,7 @@ class Database:
         options["table"] = self.reader.named(table)
         rows, settings = RowOptions.take(options), ModelOptions.take(options)
         refuse_unknown(options, RowOptions, ModelOptions, SplitOptions, DecisionOptions)
-        reading = Reading(wanted_kinds(settings), settings.target, strict=not settings.features)
+        reading = Reading.to_learn(settings)
         source = self.reader.source(rows, reading, settings.target)
         return Learner(self.session, source, spec_for(source, settings), settings)
 

@@ -25,7 +25,7 @@ def check_destination(destination: Destination, reader: Reader | None, source: S
 
 def file_exists(path: Path, reader: Reader | None) -> bool:
     check_writable(path)
-    if path.exists() and reader and any(map(path.samefile, reader.paths)):
+    if path.exists() and reader and any(map(path.samefile, reader.paths.values())):
         raise Error(f"{path} is read to make the result, so the result cannot replace it.")
     return path.exists()
 
@@ -43,7 +43,7 @@ def table_exists(
     name = match_name(table.name, list(session.tables(table.schema)))
     # Elsewhere the old table is dropped first, so a view over it fails and all is rolled back.
     unguarded = destination.view or not dialect.transactional_ddl
-    if name and destination.replace and unguarded and not source.is_table:
+    if name and destination.replace and unguarded and source.indirect:
         described = session.description(quoted(dialect, table.renamed(name)))
         if "predicted" not in {column[0].lower() for column in described}:
             raise Error(

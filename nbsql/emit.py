@@ -12,6 +12,7 @@ from typing import Any, get_args
 from nbsql import database, formats
 from nbsql.columns import Column, Kind, Table
 from nbsql.db.file_options import FileOptions
+from nbsql.destination import check_destination
 from nbsql.dialects import Dialect, find_dialect, named_dialect
 from nbsql.errors import Error, UsageError
 from nbsql.knowledge import Edges
@@ -37,7 +38,7 @@ from nbsql.plan.source import Source
 from nbsql.plan.store import Store, default_name
 from nbsql.reader import Reading
 from nbsql.script import Plan, script
-from nbsql.spec import Spec, build_spec, wanted_kinds
+from nbsql.spec import Spec, build_spec
 from nbsql.values import key_of
 
 __all__ = ["evaluate", "explain", "export", "fit", "forget", "predict", "update"]
@@ -57,6 +58,9 @@ class Job:
         self.dialect: Dialect = named_dialect(name) if name or not db else db.session.dialect
         self.dialect = find_dialect(self.dialect.name) or self.dialect  # without our functions
         self.model = options.pop("model", None)
+        if isinstance(self.model, Model):
+            require(self.model.name, "Save the model first, and give its name.")
+            self.model = self.model.name
         self.rows = RowOptions.take(options)
 
     def source(
@@ -70,7 +74,7 @@ class Job:
             columns = tuple(replace(column, as_typed=None) for column in found.columns)
             if not self.blind and not self.db.reader.in_memory:
                 return replace(found, dialect=self.dialect, options=rows).vertical(target)
-            rows = replace(rows, table=rows.table or (None if rows.query else found.name))
+            rows = replace(rows, table=rows.table or (None if rows.query else str(found.table)))
             columns = tuple(replace(column, loose=False) for column in columns)
         else:
             columns = tuple(self.declared)
@@ -93,7 +97,7 @@ class Job:
         return Source.of(self.dialect, rows, table, columns=columns).vertical(target)
 
     def learner(self, settings: ModelOptions) -> tuple[Source, Spec, Learner | None]:
-        source = self.source(Reading(wanted_kinds(settings), settings.target), settings.target)
+        source = self.source(Reading.to_learn(settings), settings.target)
         spec = spec_for(source, settings)
         if not self.db or self.blind or self.db.reader.in_memory:
             return source, spec, None
@@ -214,6 +218,8 @@ def scoring(name: str, options: dict[str, Any]) -> str:
             ordered = not (destination.into or destination.view)
             tables = list(store.tables().values())
             plan = deliver(blind_output(name, store, source, options, ordered), destination, tables)
+        if this.db and not this.blind and destination.replace:
+            check_destination(destination, this.db.reader, source)
         made = [place for place in (destination.into, destination.view) if place]
         read = [table for table in tables if not table.name.endswith("_attrclass")]
         return script(plan, name, [*reads(source), *read], made, destination.replace)

@@ -88,6 +88,9 @@ class Knowledge:
             if freq < 0 or label not in self.class_rows:
                 return False
             totals[attribute, label] += freq
+        for cell, (total, squares) in self.counts.moments.items():
+            if squares * self.counts.freq[cell] < total * total * (1 - 1e-6):  # variance under 0
+                return False
         repeatable = set(self.spec.treated("multinomial", "bernoulli"))
         return self.spec.long or all(
             attribute in repeatable or total <= self.class_rows[label] * (1 + 1e-9)

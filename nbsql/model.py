@@ -11,10 +11,11 @@ from nbsql import values
 from nbsql.columns import Kind, Table
 from nbsql.db.file_options import FileOptions
 from nbsql.destination import check_destination
-from nbsql.errors import Error, UsageError, listed
-from nbsql.knowledge import BYTES_PER_WEIGHT, Counts, Knowledge, Weights, check_classes
+from nbsql.errors import UsageError, listed
+from nbsql.knowledge import BYTES_PER_WEIGHT, Counts, Knowledge, Weights
 from nbsql.learn import checks
 from nbsql.learn.learner import Learner
+from nbsql.learn.scoring_checks import check_scoring
 from nbsql.learn.weights import weigh
 from nbsql.options import (
     DecisionOptions,
@@ -167,11 +168,15 @@ class Model:
     def _open(self, table: Any, options: dict[str, Any]) -> tuple[Reader, RowOptions]:
         """The model's own database, unless the rows are a file or a frame."""
         reader, file_options = self._reader, FileOptions.take(options)
-        is_data = table is not None and not isinstance(table, str)
-        if reader is None or (is_data and not reader.in_memory):
+        is_name = (
+            reader and isinstance(table, str) and (table in reader.views or not reader.in_memory)
+        )
+        if reader is None or not (table is None or is_name):
             require(table is not None, "Name the rows: a data file, a frame, or a database.")
+            if reader and file_options == FileOptions():
+                file_options = reader.file_options
             reader, table = Reader(table, True, file_options), None
-        options["table"] = reader.named(table)
+        options["table"] = table
         return reader, RowOptions.take(options)
 
     def _score(self, job: str, table: Any, options: dict[str, Any]) -> Rows | None:
@@ -190,7 +195,7 @@ class Model:
         follow = not inline and at_home and bool(destination.view or self._is_large(source))
         plan, output = self.plan(source, request, destination, follow)
         check_destination(destination, reader, source)
-        checks.check_scoring(session, source, self.knowledge, self._spec_for(source))
+        check_scoring(session, source, self.knowledge, self._spec_for(source))
         if destination.into or destination.view:
             session.apply(plan)
             return None
@@ -218,11 +223,7 @@ class Model:
                 (counts,) = learner.count(source, spec, [old.edges])
                 learner.note_unlabelled()
             new = Knowledge(spec, old.edges, Counts().add(old.counts).add(counts, sign))
-            if not new.is_consistent():
-                raise Error(
-                    "These rows hold more than the model has learned. Nothing was forgotten."
-                )
-            check_classes(spec, new.classes)
+            checks.check_change(old, new, counts, sign)
             checks.check_size(new, source.dialect.longest_category)
             return new
 

@@ -1,11 +1,14 @@
 """The options that the command line and the Python API share, checked once, here."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from typing import Any, Self
 
+from nbsql import values
+from nbsql.columns import Kind
 from nbsql.errors import UsageError, not_found
 
 Names = Sequence[str] | str | None
@@ -19,7 +22,11 @@ def option(help: str, default: Any = None, **facts: Any) -> Any:
 def names_of(names: Names) -> list[str]:
     if isinstance(names, str):
         return [name.strip() for name in names.split(",") if name.strip()]
-    return list(names or ())
+    return (
+        [str(name) for name in names]
+        if isinstance(names, Iterable)
+        else [str(names)] * (names is not None)
+    )
 
 
 def number_of(value: object, flag: str) -> float:
@@ -30,6 +37,11 @@ def number_of(value: object, flag: str) -> float:
     if not math.isfinite(number):
         raise UsageError(f"{flag} needs a number, not {value!r}.")
     return number
+
+
+def edge_of(text: str) -> float:
+    kind: Kind = "date" if re.match(r"\d{4}-\d\d-\d\d", text) else "number"
+    return number_of(values.number_of(text, kind, "--edges") if kind == "date" else text, "--edges")
 
 
 def require(condition: object, message: str) -> None:
@@ -54,6 +66,8 @@ class Options:
             flag = "--" + each.name.replace("_", "-")
             if choices and value is not None:
                 require(value in choices, f"{flag} is one of {', '.join(choices)}, not {value!r}.")
+        # NumPy's scalars and arrays become Python's own.
+        own = {name: getattr(v, "tolist", lambda v=v: v)() for name, v in own.items()}
         return cls(**{name: value for name, value in own.items() if value is not None})
 
 
@@ -121,6 +135,8 @@ class ModelOptions(Options):
     )
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "target", str(self.target))  # a frame may number its columns
+        require(self.text or self.text_model == "multinomial", "--text-model goes with --text.")
         require(self.bins in range(2, 1001), "--bins is a whole number from 2 to 1000.")
         require(0 < number_of(self.floor, "--floor") < 1, "--floor lies between 0 and 1.")
         require(self.alpha is None or number_of(self.alpha, "--alpha") > 0, "--alpha is above 0.")
@@ -144,14 +160,24 @@ class ModelOptions(Options):
         """Whether Python has choices to make between one query and the next."""
         return self.method != "naive" or self.binning == "supervised"
 
+    @property
+    def named(self) -> list[str]:
+        """Every column that an option other than --target and --weight names."""
+        lists = (
+            self.features,
+            self.exclude,
+            self.numeric,
+            self.categorical,
+            self.gaussian,
+            self.text,
+        )
+        return [*(name for names in lists for name in names_of(names)), *self.given_edges()]
+
     def given_edges(self) -> dict[str, tuple[float, ...]]:
         given: Any = [self.edges] if isinstance(self.edges, str) else self.edges or {}
         if not isinstance(given, Mapping):
             given = pairs_of(given, "=", "--edges COL=64,71")
-        result = {
-            name: tuple(number_of(edge, "--edges") for edge in names_of(edges))
-            for name, edges in given.items()
-        }
+        result = {name: tuple(map(edge_of, names_of(edges))) for name, edges in given.items()}
         for name, edges in result.items():
             rising = edges and all(low < high for low, high in pairwise(edges))
             require(rising, f"The --edges of {name!r} must be numbers in rising order.")

@@ -1,19 +1,24 @@
 """Finds the rows that a command names, in a database, a data file or a frame."""
 
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from nbsql.columns import Column, Kind, Table, match_name
-from nbsql.db.connect import embedded, engine_of, is_frame, is_url, open_session
+from nbsql.db.connect import embedded, engine_of, is_frame, is_url, not_rows, open_session
 from nbsql.db.file_options import FileOptions
 from nbsql.db.session import Session
 from nbsql.errors import Error, not_found
-from nbsql.options import RowOptions, names_of, require
+from nbsql.options import ModelOptions, RowOptions, names_of, require
 from nbsql.plan.source import Source
-from nbsql.values import is_missing, key_of
+from nbsql.spec import wanted_kinds
+from nbsql.values import key_of
+
+QUALIFIED = re.compile(r"(from|join)\s+[^\s(]+\.")
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,19 @@ class Reading:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     label: str | None = None
     strict: bool = True
+    lenient: Sequence[str] = ()  # these are text if doubtful, even when strict
+
+    @classmethod
+    def to_learn(cls, options: ModelOptions) -> "Reading":
+        lenient = [*names_of(options.categorical), *names_of(options.exclude)]
+        return cls(wanted_kinds(options), options.target, not options.features, lenient)
 
 
 class Reader:
     def __init__(self, source: Any, read_only: bool, file_options: FileOptions) -> None:
         self.file_options = file_options
         self.views: dict[str, Callable[[Reading], list[Column]]] = {}
-        self.paths: list[Path] = []
+        self.paths: dict[str, Path] = {}  # by the name of its view
         self.default: str | None = None
         is_path = isinstance(source, str | os.PathLike) and not is_url(source)
         if is_frame(source) or (is_path and not engine_of(Path(source))):
@@ -50,6 +61,7 @@ class Reader:
         from nbsql.db.files import DataFile
 
         connection: duckdb.DuckDBPyConnection = self.session.connection  # type: ignore[attr-defined]
+        require(is_frame(data) or isinstance(data, str | os.PathLike), not_rows(data))
         name = "data" if is_frame(data) else Path(data).stem
         while name.lower() in map(str.lower, self.views):
             name += "_2"
@@ -60,14 +72,14 @@ class Reader:
             return name
         if engine_of(Path(data)):
             raise Error(f"{data} is a database, where a data file is needed.")
-        self.paths.append(Path(data))
+        self.paths[name] = Path(data)
         file = DataFile(connection, Path(data), name, self.file_options)
         made: list[tuple[Reading, list[Column]]] = []
 
         def view(reading: Reading) -> list[Column]:
             if not made or made[0][0] != reading:
                 with self.session.transaction():
-                    columns = file.columns(reading.kinds, reading.label, strict=reading.strict)
+                    columns = file.columns(**vars(reading))
                 made[:] = [(reading, columns)]
             return made[0][1]
 
@@ -114,7 +126,11 @@ class Reader:
                 twins = {column.as_typed for column in columns}
                 columns = session.columns(whole.relation, source.table)
                 columns = [column for column in columns if column.name not in twins]
-            key = session.primary_key(table) if table and not is_view else []
+            if options.query:
+                views = [name.lower() for name, view in session.tables(()).items() if view]
+                query = options.query.lower()  # a dot may lead to a view of another schema
+                is_view = any(name in query for name in views) or bool(QUALIFIED.search(query))
+            key = session.primary_key(table) if table and not (is_view or options.query) else []
         names = [column.name.lower() for column in columns]
         if len(set(names)) < len(names) and options.query:
             twice = next(name for name in names if names.count(name) > 1)
@@ -122,13 +138,15 @@ class Reader:
         # A SQLite table with a key of its own may have no row ids.
         plain = not is_view and not options.query and not {"rowid", "ctid"} & set(names)
         plain = plain and not (key and session.dialect.stored_type)
+        if table and table.name in self.paths and not options.query:
+            source = replace(source, name=os.path.relpath(self.paths[table.name]))
         source = replace(
             source,
             columns=tuple(columns),
             primary_key=tuple(
                 filter(None, (match_name(k, [c.name for c in columns]) for k in key))
             ),
-            is_table=not is_view and not options.query,
+            indirect=is_view,
             has_row_ids=plain and bool(session.dialect.row_id),
             in_order=self.in_memory and not source.costly,
         )
@@ -139,11 +157,12 @@ def typed_row(
     row: Mapping[str, Any], kinds: Mapping[str, Kind], options: RowOptions
 ) -> tuple[Session, Source]:
     """One row as a query, on an engine in this process."""
-    session, columns, cells = embedded("sqlite", None), [], {}
+    session, columns, cells = embedded("duckdb", None), [], {}
     for name in {**row, **kinds}:
         kind, value = kinds.get(name, "text"), row.get(name)
-        key_of(value, kind, f"--row {name}")  # refuses a value of the wrong kind
-        cells[name] = None if value == "" or is_missing(value, kind) else str(value)
-        columns.append(Column(name, kind, loose=kind != "text"))
+        cells[name] = key = None if value == "" else key_of(value, kind, f"--row {name}")
+        if key and kind == "timestamp":
+            cells[name] = datetime.fromtimestamp(float(key), UTC).replace(tzinfo=None).isoformat()
+        columns.append(Column(name, "number" if kind == "integer" and "." in f"{key}" else kind))
     source = Source(session.dialect, "the typed row", columns=tuple(columns), options=options)
     return session, replace(source, relation=source.render("rows/typed", row=cells))

@@ -11,6 +11,7 @@ from nbsql import values
 from nbsql.columns import match_name
 from nbsql.errors import not_found
 from nbsql.knowledge import RULED_OUT, TIE, Weights
+from nbsql.options import require
 from nbsql.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
 
 
@@ -24,6 +25,7 @@ class Prediction:
 
 def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
     """A column that is left out is missing, unless a stray name looks like its misspelling."""
+    require(hasattr(row, "items"), "A row is a mapping of column names to values.")
     if all(column in row for column in columns):
         return row
     result = {match_name(str(name), columns) or str(name): value for name, value in row.items()}

@@ -132,7 +132,7 @@ def digest(facts: object) -> str:
 def wanted_kinds(options: ModelOptions) -> dict[str, Kind]:
     """The kinds that the options ask for, where a file leaves the kind open."""
     numbers = [*names_of(options.numeric), *names_of(options.gaussian), *options.given_edges()]
-    texts = [*names_of(options.categorical), *names_of(options.text), *names_of(options.exclude)]
+    texts = names_of(options.text)
     return {
         **dict.fromkeys(texts, "text"),
         **dict.fromkeys([*numbers, *names_of(options.weight and [options.weight])], "number"),
@@ -172,7 +172,8 @@ def build_spec(
                 asked[name] = treatment
     weight = named([options.weight])[0] if options.weight else None
     chosen = named(names_of(options.features))
-    require(target.name not in chosen, f"The target {target.name!r} cannot also be a feature.")
+    misused = target.name in (*chosen, weight) or asked.get(target.name, "category") != "category"
+    require(not misused, f"The target {target.name!r} cannot also be a feature or a weight.")
     if chosen:
         chosen += named(names_of(options.text))
     left_out = {target.name, weight, *named(names_of(options.exclude))}

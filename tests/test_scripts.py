@@ -281,3 +281,15 @@ def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp
     assert run(scripts["evaluate"])[0] == approx(
         (24, live.accuracy, live.baseline_accuracy, live.log_loss)
     )
+
+
+def test_a_script_does_not_replace_the_table_behind_its_view(writing_engine):
+    engine = writing_engine
+    engine.table("t", KEYED_T, keyed(T))
+    engine.sql("CREATE VIEW v AS SELECT * FROM t")
+    engine.connect().fit("t", target="y", id="id")
+    script = emit.predict("v", **blind(engine, model="nb_t", into="t", replace=True))
+    assert not engine.run_script(script)[0]
+    assert sorted(engine.sql("SELECT * FROM t")) == keyed(T)
+    script = emit.predict("v", **blind(engine, model="nb_t", into="scores", replace=True))
+    assert [engine.run_script(script)[0] for _ in range(2)] == [True, True]

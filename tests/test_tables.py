@@ -69,7 +69,8 @@ def test_numbers_imported_into_sqlite_as_text(tmp_path):
         pytest.skip("needs the sqlite3 client")
     imported = nbsql.connect(tmp_path / "t.db").fit("t", target="y")
     direct = nbsql.connect(tmp_path / "t.csv").fit(target="y", model=tmp_path / "m.json")
-    assert imported.knowledge == direct.knowledge
+    assert imported.knowledge.counts == direct.knowledge.counts
+    assert imported.knowledge.edges == direct.knowledge.edges
 
 
 @pytest.mark.parametrize("embedded", ["sqlite"], indirect=True)

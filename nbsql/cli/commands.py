@@ -106,7 +106,8 @@ def score(job: str, given: Given) -> None:
     format, place = given.pop("format", None), given.get("into") or given.get("view")
     if "row" in given:
         require(all("=" in cell for cell in given["row"]), "Write it as --row COL=VALUE.")
-        given["row"] = dict(cell.split("=", 1) for cell in given["row"])
+        cells, given["row"] = given["row"], dict(cell.split("=", 1) for cell in given["row"])
+        require(len(cells) == len(given["row"]), "--row names a column twice. It takes one row.")
     with opened_model(given, "row" not in given, writes=bool(place)) as model:
         place = place or given.get("output")
         rows = getattr(model, job)(**given)

@@ -23,8 +23,14 @@ def is_frame(source: object) -> bool:
     return hasattr(source, "__arrow_c_stream__") or type(source).__name__.endswith("Frame")
 
 
+def not_rows(source: object) -> str:
+    return f"nbsql cannot read rows from a {type(source).__name__}. Pass a frame, a path or a URL."
+
+
 def engine_of(path: Path) -> str | None:
     """The engine whose database this file is, or None for a data file."""
+    if path.is_dir():
+        raise Error(f"{path} is a folder, where a file is needed.")
     if not path.is_file():
         nearby = os.listdir(path.parent) if path.parent.is_dir() else []
         error = not_found("file", str(path), (str(path.parent / name) for name in nearby))
@@ -75,7 +81,7 @@ def open_session(source: Any, read_only: bool) -> Session:
     if isinstance(source, str | sa.URL):
         source = create_engine(source)
     if not isinstance(source, sa.Engine | sa.Connection):
-        raise UsageError(f"nbsql cannot read rows from a {type(source).__name__}.")
+        raise UsageError(not_rows(source))
     if source.dialect.name not in ("sqlite", "duckdb"):
         return AlchemySession(source)
     if isinstance(source, sa.Engine) and source.url.database not in (None, "", ":memory:"):

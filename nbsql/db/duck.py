@@ -22,7 +22,7 @@ class DuckSession(Session):
 
     def __init__(self, source: str | duckdb.DuckDBPyConnection, read_only: bool = False) -> None:
         super().__init__()
-        self.owned = isinstance(source, str)
+        self.owned, self.scratch = isinstance(source, str), source == ":memory:"
         if isinstance(source, str):
             with self.translating("Connect"):
                 source = duckdb.connect(source, read_only=read_only)
@@ -71,6 +71,8 @@ class DuckSession(Session):
         return [row[0] for row in self.own("duckdb_key", table=table) if row[3] == "PRI"]
 
     def begin(self, write: bool) -> Ending:
+        if self.scratch:  # a failure must not roll back the views of data files
+            return JOINED
         # A failed BEGIN would abort the caller's transaction, so look before leaping.
         probe = statement(self.dialect, "Transaction", "db/duckdb_transaction").sql
         if self.execute(probe).fetchall() == self.execute(probe).fetchall():

@@ -54,25 +54,32 @@ class DataFile:
                 self.tidy(self.load_text(Path(scratch)))
 
     def columns(
-        self, kinds: Mapping[str, Kind], label: str | None = None, *, strict: bool = True
+        self,
+        kinds: Mapping[str, Kind],
+        label: str | None = None,
+        *,
+        strict: bool = True,
+        lenient: Iterable[str] = (),
     ) -> list[Column]:
-        """Make the view. Unless strict, a doubtful column that `kinds` does not name is text."""
+        """Make the view. A doubtful column is text if it is `lenient`, or unless `strict`."""
         if self.suffix in PARQUET_SUFFIXES:
             return [Column(name, kind) for name, kind in self.declared.items()]
         names = list(self.positions)
         forced = {match_name(name, names): kind for name, kind in kinds.items()}
         target = match_name(label, names) if label else None
-        readings = []
+        readings, forgiven = [], {match_name(name, names) for name in lenient}
         with self.clear_errors():
             for name, at in self.positions.items():
                 kind = forced.get(name)
+                if kind == "number" and cells.guess_kind(self.shapes[at]) in ("date", "timestamp"):
+                    kind = None  # dates are numbers enough
                 if kind is None and name == target:
                     shapes = set(self.shapes[at])
                     kind = "integer" if shapes and shapes <= cells.INTEGERS else "text"
                 try:
                     readings.append(self.reading(name, kind or self.declared.get(name)))
                 except Error:
-                    if strict or kind:
+                    if kind or (strict and name not in forgiven):
                         raise
                     readings.append(self.reading(name, "text"))
             self.run("view", view=self.name, readings=readings)
@@ -88,7 +95,11 @@ class DataFile:
                 cells.note_units(self.shapes[at], place)
             return reading
         shapes, way = self.shapes[at], None
-        mend = "Mend the cell" + ("." if forced else f", or use --categorical {name!r}.")
+        mend = "Mend the cell" + (
+            ", or the option that names the column."
+            if forced
+            else f", or use --categorical {name!r}."
+        )
         if kind == "boolean":
             readable, expected = cells.BOOLEANS, "true or false"
         elif kind in ("integer", "number"):

@@ -35,7 +35,7 @@ KINDS: dict[Kind, str] = {
     "number": r"float|double|real|decimal|numeric|number",
     "timestamp": r"timestamp|datetime",
     "date": r"date",
-    "text": r".*(char|text)|str|enum|uuid|name|time",
+    "text": r'"null"|' r".*(char|text)|str|enum|uuid|name|time",
 }
 
 

@@ -104,6 +104,7 @@ class Dialect:
     create_as = "CREATE TABLE {0} AS\n{1}"  # if empty: SELECT ... INTO
     with_before_insert = False
     drop = "DROP {0} IF EXISTS {1}"
+    unless_missing = ""  # runs a statement, for an engine that has no IF EXISTS
     rename = "ALTER TABLE {0} RENAME TO {1}"
     swap = ""  # renames two tables at once
     replace_view = "CREATE OR REPLACE VIEW"

@@ -75,10 +75,11 @@ class Oracle(Modern):
         "BEGIN EXECUTE IMMEDIATE {3}; EXCEPTION WHEN OTHERS THEN"
         " IF SQLCODE <> -955 THEN RAISE; END IF; END;"
     )
-    drop = (
-        "BEGIN EXECUTE IMMEDIATE {2}; EXCEPTION WHEN OTHERS THEN"
+    unless_missing = (
+        "BEGIN EXECUTE IMMEDIATE {0}; EXCEPTION WHEN OTHERS THEN"
         " IF SQLCODE <> -942 THEN RAISE; END IF; END;"
     )
+    drop = unless_missing.format("{2}")
     rename = "ALTER TABLE {0} RENAME TO {2}"
     lock = "LOCK TABLE {0} IN EXCLUSIVE MODE"
     rows_per_insert = 500

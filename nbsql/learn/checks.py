@@ -3,16 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
+from typing import Any
 
 from nbsql.columns import Column
 from nbsql.db.session import Session
-from nbsql.errors import Error, listed, notice
-from nbsql.knowledge import MOST_CLASSES, MOST_VALUES, MOST_WEIGHTS, Knowledge, check_classes
-from nbsql.plan.inputs import bind, cells, target_of, term_inputs
+from nbsql.errors import Error
+from nbsql.knowledge import (
+    MOST_CLASSES,
+    MOST_VALUES,
+    MOST_WEIGHTS,
+    Counts,
+    Knowledge,
+    check_classes,
+)
+from nbsql.plan.inputs import bind, target_of
 from nbsql.plan.source import Source
-from nbsql.spec import NOTHING, PRIOR, Spec, Term
-from nbsql.values import key_of
+from nbsql.spec import Spec
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -27,6 +33,14 @@ def class_rows(session: Session, source: Source, spec: Spec) -> dict[str, float]
     labels = source.add("rows/labels", target=target, kind=kind, most=MOST_CLASSES + 2)
     rows = session.rows(labels.query("Classes", labels.select(["class", "freq"], "FirstLabels")))
     return {label: float(freq) for label, freq in rows if label is not None}
+
+
+def uniqueness(
+    session: Session, source: Source, column: Column | None, distinct: bool = True
+) -> tuple[Any, ...]:
+    """Rows, filled cells, distinct cells and, for integers, the span."""
+    select = source.render("rows/uniqueness", column=column, distinct=distinct)
+    return session.rows(source.query("Survey", select))[0]
 
 
 def check_target(spec: Spec, rows: Mapping[str, float], trusted: bool) -> None:
@@ -73,10 +87,12 @@ def check_size(knowledge: Knowledge, longest: int) -> None:
             )
 
 
-def refuse_strays(session: Session, source: Source, spec: Spec) -> None:
+def refuse_strays(session: Session, source: Source, spec: Spec, labelled: bool = False) -> None:
     """Text that does not parse would otherwise count as missing."""
     inputs = bind(source, spec, terms=spec.scoring_terms).values()
     parsed = [one.column for one in inputs if one.feature.kind not in ("text", "boolean")]
+    target, kind = target_of(source, spec) if labelled else (None, "text")
+    parsed += [target] if target and kind not in ("text", "boolean") else []
     columns = [column for column in parsed if column.loose or column.kind == "text"]
     names = [feature.name for feature in spec.features if feature.family == "number"]
     if source.long_value and names:
@@ -94,39 +110,27 @@ def refuse_strays(session: Session, source: Source, spec: Spec) -> None:
             )
 
 
-def check_scoring(session: Session, source: Source, knowledge: Knowledge, spec: Spec) -> None:
-    refuse_strays(session, source, spec)
-    counts = knowledge.counts
-    categories = [Term(name) for name in spec.treated("category")]
-    used = {name for term in spec.scoring_terms for name in term.features}
-    categories = [term for term in categories if term.feature in used]
-    plain = replace(spec, pairs=(), missing="skip")
-    inputs = bind(source, plain, terms=categories)
-    for name, one in inputs.items():
-        if one.feature.kind == "text" and one.column.kind != "text":
-            numbers = [value for value, _ in counts.of(name) if NUMBER.fullmatch(value)]
-            if counts.of(name) and (
-                any(key_of(value, "number", name) != value for value in numbers)
-                or not (numbers or one.column.loose)
-            ):
-                known_values = listed((value for value, _ in counts.of(name)), 2)
-                raise Error(
-                    f"The column {name!r} of {source.name} holds numbers, but the model knows it as"
-                    f" text such as {known_values}. Convert it in a --query."
-                )
-    if not inputs and not source.long_id:
-        return
-    head = source.first(head_rows(spec))
-    head = cells(head, plain, "Cells", [], term_inputs(categories, inputs))
-    balance: Counter[str] = Counter()
-    for name, value, freq in session.rows(head.query("Check", head.render("rows/seen"))):
-        if name != PRIOR:
-            known = (value, NOTHING) in counts.of(name)
-            balance["the vertical rows" if spec.long and source.long_id else name] += (
-                -freq if known else freq
+def attributes(session: Session, source: Source) -> list[str]:
+    """The attributes that vertical rows have."""
+    return [
+        name for (name,) in session.rows(source.query("Check", source.render("rows/attributes")))
+    ]
+
+
+def check_change(old: Knowledge, new: Knowledge, rows: Counts, sign: int) -> None:
+    """`new` is `old` with `rows` added or taken out."""
+    if not new.is_consistent():
+        raise Error("These rows hold more than the model has learned. Nothing was forgotten.")
+    for cell, (_, squares) in rows.moments.items() if sign < 0 else ():
+        if cell in new.counts.moments and new.counts.moments[cell][1] < 1e-9 * squares:
+            raise Error(
+                f"These values of {cell[0]!r} are so far from the rest that the Gaussian sums no"
+                " longer hold the rest precisely. Nothing was forgotten; fit again without them."
             )
-    if unseen := sorted(name for name, excess in balance.items() if excess > 0):
-        notice(
-            f"Most values of {listed(unseen)} in the first rows were never seen in training,"
-            " so they add nothing to the scores."
-        )
+    if sign < 0 and len(new.classes) < 2:
+        raise Error("The model would be left with under two classes. Nothing was forgotten.")
+    check_classes(new.spec, new.classes)
+    spelt = {float(label): label for label in old.classes if NUMBER.fullmatch(label)}
+    for label in set(new.classes) - set(old.classes):
+        if NUMBER.fullmatch(label) and float(label) in spelt:
+            raise Error(f"The model spells {label!r} as {spelt[float(label)]!r}. Spell them alike.")

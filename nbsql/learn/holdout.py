@@ -9,6 +9,7 @@ from nbsql.evaluation import Evaluation, Tally
 from nbsql.knowledge import Counts, Edges, Knowledge, check_classes, ranked
 from nbsql.learn import checks
 from nbsql.learn.learner import Learner
+from nbsql.learn.scoring_checks import check_scoring
 from nbsql.learn.weights import weigh
 from nbsql.options import DecisionOptions, SplitOptions
 from nbsql.plan.evaluate import summary
@@ -57,6 +58,7 @@ def evaluate(
 
 def test_labels(learner: Learner, test: Source) -> dict[str, float]:
     spec, known = learner.spec, learner.class_rows
+    checks.refuse_strays(learner.session, test, replace(spec, features=()), labelled=True)
     labels = checks.class_rows(learner.session, test, spec)
     if not labels:
         raise Error(f"The test rows have no labels: no row of {test.name} has a {spec.target!r}.")
@@ -65,6 +67,8 @@ def test_labels(learner: Learner, test: Source) -> dict[str, float]:
             f"No label of {test.name} occurs in training: it has {listed(sorted(labels), 3)},"
             f" where training has {listed(sorted(known), 3)}. Spell them alike."
         )
+    if unlabelled := checks.uniqueness(learner.session, test, None)[0] - sum(labels.values()):
+        notice(f"Left out {unlabelled:,.0f} of the test rows for having no label.")
     check_classes(replace(spec, priors={}), list(known | labels))
     if strangers := sorted(labels.keys() - known.keys()):
         notice(
@@ -78,7 +82,7 @@ def rounds(learner: Learner, test: Source | None, split: SplitOptions) -> Iterat
     source, spec, options, rows = learner.source, learner.spec, learner.options, learner.rows
     if test:
         model = learner.learn(source)
-        checks.check_scoring(learner.session, test, model, model.spec)
+        check_scoring(learner.session, test, model, model.spec)
         yield [model], labelled(test, spec), None
         return
     held = split.folds or (split.size if split.size >= 1 else int(rows * split.size + 0.5))

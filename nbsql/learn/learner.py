@@ -10,7 +10,7 @@ from typing import Any
 
 from nbsql.columns import Column, match_name
 from nbsql.db.session import Session
-from nbsql.errors import Error, listed, notice
+from nbsql.errors import Error, listed, not_found, notice
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
 from nbsql.options import ModelOptions, names_of
@@ -62,23 +62,25 @@ class Learner:
         self.sizes = {name: distinct for name, (_, distinct) in seen.items()}
         rows = seen[PRIOR][0] if seen else 0
         self.rows_guess = rows if rows < most else math.inf
-        if rows == most and source.is_table and len(terms) > MANY_FEATURES:
+        if rows == most and not (source.indirect or source.costly) and len(terms) > MANY_FEATURES:
             (self.rows_guess,) = self.uniqueness(None)
         if choose:
             if self.sizes[label.name] > 20:
                 checks.check_target(self.spec, self.class_rows, self.target_is_trusted)
             if rows >= LEAST_FOR_IDENTIFIERS:
                 self.leave_out_identifiers(seen)
-        checks.refuse_strays(self.session, source, self.spec)
+        checks.refuse_strays(self.session, source, self.spec, labelled=True)
+        if choose and source.long_id:
+            present = checks.attributes(self.session, source) if self.options.named else []
+            for name in set(self.options.named) - set(present):
+                raise not_found("attribute", name, present, source.name)
 
     @property
     def target_is_trusted(self) -> bool:
         return bool(match_name(self.spec.target, names_of(self.options.categorical)))
 
     def leave_out_identifiers(self, seen: dict[str, tuple[int, int]]) -> None:
-        options, left_out = self.options, {}
-        named = [options.features, options.categorical, options.numeric, options.gaussian]
-        asked = [*(name for names in named for name in names_of(names)), *options.given_edges()]
+        asked, left_out = self.options.named, {}
         for feature in self.spec.features:
             filled, distinct = seen.get(feature.name, (1, 0))
             enough, column = 1 if feature.is_numeric else 0.8, self.source.column(feature.column)
@@ -90,6 +92,7 @@ class Learner:
             if not match_name(feature.name, asked) and filled >= LEAST_FOR_IDENTIFIERS:
                 if feature.kind == "text" and distinct >= 0.9 * filled:
                     left_out[feature.name] = f"{distinct / filled:.0%} of its values are distinct"
+                    left_out[feature.name] += " (if it is free text, use --text)"
                 elif span and distinct == filled and span[0] <= 1.2 * rows:
                     left_out[feature.name] = "it counts the rows"
                 elif span and distinct == filled and ID_NAME.search(feature.name):
@@ -110,10 +113,8 @@ class Learner:
     def uniqueness(
         self, column: Column | None, distinct: bool = True, first: int | None = None
     ) -> tuple[Any, ...]:
-        """Rows, filled cells, distinct cells and, for integers, the span."""
         source = self.source.first(first) if first else self.source
-        select = source.render("rows/uniqueness", column=column, distinct=distinct)
-        return self.session.rows(source.query("Survey", select))[0]
+        return checks.uniqueness(self.session, source, column, distinct)
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -216,6 +217,8 @@ class Learner:
     def learn(self, source: Source) -> Knowledge:
         spec, edges = self.structure(source)
         knowledge = Knowledge(spec, edges, self.count(source, spec, [edges])[0])
+        if "" in knowledge.class_rows and not source.marks:
+            notice("Empty labels are a class of their own. To leave them out, use --where.")
         checks.check_size(knowledge, source.dialect.longest_category)
         return knowledge
 

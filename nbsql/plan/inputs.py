@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from nbsql.columns import Column, Kind
 from nbsql.errors import Error, UsageError
 from nbsql.knowledge import LARGEST, Edges
-from nbsql.options import ModelOptions, names_of, require
+from nbsql.options import ModelOptions, require
 from nbsql.plan.source import CLASS, LONG_LABEL, SPLIT, WEIGHT, Source
-from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term, build_spec, wanted_kinds
+from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term, build_spec
 from nbsql.templates import Sql
 
 BIN_TYPES = {
@@ -74,7 +74,7 @@ def spec_for(source: Source, options: ModelOptions) -> Spec:
         "--long rows cannot be used with --weight, --text or --method.",
     )
     # Attributes are data here, so only those that the options name are known beforehand.
-    named = [*wanted_kinds(options), *names_of(options.features), options.target]
+    named = [*options.named, options.target]
     columns = [Column(name, "text") for name in dict.fromkeys(named)]
     target = Column(options.target, source.long_value.kind)
     return build_spec(options, source.name, target, columns, long=True)

@@ -139,5 +139,7 @@ def deliver(output: Output, destination: Destination, reserved: Sequence[Table] 
     else:
         swap = drop(dialect, [table] if destination.replace else [])
         swap += statements(dialect, "store/rename", names={new: table})
+    if destination.replace and source.indirect:
+        swap[:0] = statements(dialect, "store/holds_predictions", table=table, new=new)
     leftovers = drop(dialect, [new, old])
     return replace(create(new), setup=leftovers, finish=swap, cleanup=leftovers, writes=False)

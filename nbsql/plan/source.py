@@ -33,7 +33,7 @@ class Source:
     costly: bool = False
     options: RowOptions = RowOptions()
     table: Table | None = None
-    is_table: bool = False  # and so not a view or a query
+    indirect: bool = True  # a view may stand between the rows and a table
     has_row_ids: bool = False
     in_order: bool = False  # every scan gives the rows in the same order
     primary_key: tuple[str, ...] = ()

@@ -22,6 +22,8 @@ def check(path: Path) -> None:
         raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
     if path.is_dir():
         raise Error(f"Cannot write {path}: it is a folder.")
+    if path.exists() and path.stat().st_size and b'content="nbsql"' not in path.read_bytes():
+        raise Error(f"{path} exists, and is not a report. Choose another name.")
     if not importlib.util.find_spec("matplotlib"):
         raise missing_extra("--report", "report")
 

@@ -1,2 +1,7 @@
-{# One row that the user typed. #}
-(SELECT {% for name, value in row.items() %}{{ value | lit }} AS {{ name | ident }}{{ comma(loop) }} {% endfor %})
+{# One row that the user typed, for DuckDB. #}
+{% set types = {"text": "VARCHAR", "integer": "HUGEINT"} %}
+(SELECT
+{% for column in source.columns %}
+  CAST({{ row[column.name] | lit }} AS {{ (d.double if column.kind == "number" else types.get(column.kind, column.kind | upper)) | safe }}) AS {{ column.name | ident }}{{ comma(loop) }}
+{% endfor %}
+)

@@ -2,7 +2,7 @@
 SELECT
   COUNT(*)
 {% if column %}
-  , COUNT({{ m.cell(column) }})
+  , COUNT({{ m.number(column) if column.kind == "number" else m.cell(column) }})
   , {% if distinct %}COUNT(DISTINCT {{ m.groupable(column) }}){% else %}COUNT({{ m.cell(column) }}){% endif %}
 
 {% if column.kind == "integer" %}

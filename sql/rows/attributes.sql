@@ -1,0 +1,1 @@
+SELECT DISTINCT attribute FROM Vertical WHERE attribute IS NOT NULL
