@@ -181,6 +181,7 @@ class Article:
             "CREATE TABLE fit AS SELECT id, class, LN(pprob) + SUM(LN(fprob)) AS score"
             f" FROM ({cells}) t JOIN dense d ON d.attribute = t.attribute AND d.val = t.val"
             " GROUP BY id, class, pprob",
+            *["CREATE INDEX by_id ON fit (id)"] * (self.db.name == "sqlite"),
             "CREATE TABLE theirs AS SELECT f.id, MAX(class) AS predicted FROM fit f"
             " JOIN (SELECT id, MAX(score) AS best FROM fit GROUP BY id) b"
             " ON b.id = f.id AND score = best GROUP BY f.id",

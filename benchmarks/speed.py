@@ -1,6 +1,6 @@
 """Times nbsql beside the other ways to do the same job, and prints Markdown tables.
 
-usage: speed.py [PART ...]   where a part is the start of a row's name, or "extras"
+usage: speed.py [PART ...]   where a part is a row's name, an engine, or "extras"
 The servers come from NBSQL_TEST_URLS: see `make bench`.
 """
 
