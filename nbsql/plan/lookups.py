@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from operator import mul
 from typing import Any
@@ -83,6 +83,9 @@ def code_of(input: Input, splits: Sequence[Weights]) -> Code:
     if input.feature.treatment == "gaussian":
         return Code(input, centre=(splits[0].knowledge.edges.get(input.name) or (0.0,))[0])
     seen = {value for weights in splits for value, _ in weights.knowledge.counts.of(input.name)}
+    if not input.edges and MISSING not in seen:
+        # Looking for NULL would find nothing, and DuckDB could no longer read by dictionary.
+        input = replace(input, counts_missing=False)
     return Code(input, values_of(input, seen))
 
 

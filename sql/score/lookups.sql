@@ -7,6 +7,10 @@
   {% set entries = results | map("lit") | list if results else range(1, values | length + 1) | list %}
   {% if d.comparable and plain and input.feature.kind == "text" and (values | glued).isascii() %}
     {{ bisect(d.comparable(m.cell(input.column)), values, entries, d.longest_case) }}
+  {% elif d.position and input.counts_missing and MISSING in values %}
+    {# NULL is looked for afterwards, since a COALESCE on the text stops DuckDB reading by dictionary. #}
+    {% set key = m.column_key(input.column, input.feature.kind) %}
+    COALESCE({{ d.position(values | lits, key) }}, CASE WHEN {{ key }} IS NULL THEN {{ values.index(MISSING) + 1 }} END)
   {% elif d.position %}
     {{ d.position(values | lits, m.key(input)) }}
   {% else %}
