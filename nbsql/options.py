@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import Any, Self
 
 from nbsql import values
-from nbsql.columns import Kind
 from nbsql.errors import UsageError, not_found
 
 Names = Sequence[str] | str | None
@@ -29,7 +28,7 @@ def names_of(names: Names) -> list[str]:
     )
 
 
-def number_of(value: object, flag: str) -> float:
+def finite_number(value: object, flag: str) -> float:
     try:
         number = float(str(value))
     except ValueError:
@@ -40,8 +39,8 @@ def number_of(value: object, flag: str) -> float:
 
 
 def edge_of(text: str) -> float:
-    kind: Kind = "date" if re.match(r"\d{4}-\d\d-\d\d", text) else "number"
-    return number_of(values.number_of(text, kind, "--edges") if kind == "date" else text, "--edges")
+    is_date = re.match(r"\d{4}-\d\d-\d\d", text)
+    return finite_number(values.number_of(text, "date", "--edges") if is_date else text, "--edges")
 
 
 def require(condition: object, message: str) -> None:
@@ -138,8 +137,10 @@ class ModelOptions(Options):
         object.__setattr__(self, "target", str(self.target))  # a frame may number its columns
         require(self.text or self.text_model == "multinomial", "--text-model goes with --text.")
         require(self.bins in range(2, 1001), "--bins is a whole number from 2 to 1000.")
-        require(0 < number_of(self.floor, "--floor") < 1, "--floor lies between 0 and 1.")
-        require(self.alpha is None or number_of(self.alpha, "--alpha") > 0, "--alpha is above 0.")
+        require(0 < finite_number(self.floor, "--floor") < 1, "--floor lies between 0 and 1.")
+        require(
+            self.alpha is None or finite_number(self.alpha, "--alpha") > 0, "--alpha is above 0."
+        )
         require(
             self.alpha is None or self.smoothing == "laplace" or self.text,
             "--alpha has no effect without --smoothing laplace.",
@@ -189,7 +190,7 @@ class ModelOptions(Options):
         given: Any = self.priors
         if isinstance(given, str):
             given = pairs_of(names_of(given), "=", "--priors observed, uniform or a=0.3,b=0.7")
-        shares = {label: number_of(share, "--priors") for label, share in given.items()}
+        shares = {label: finite_number(share, "--priors") for label, share in given.items()}
         require(
             abs(sum(shares.values()) - 1) < 1e-3 and min(shares.values()) > 0,
             "--priors must each be above 0, and add up to 1.",
@@ -207,7 +208,7 @@ class DecisionOptions(Options):
 
     def __post_init__(self) -> None:
         for flag, value in ("--threshold", self.threshold), ("--cutoff", self.cutoff):
-            require(value is None or 0 < number_of(value, flag) <= 1, f"{flag} lies in (0, 1].")
+            require(value is None or 0 < finite_number(value, flag) <= 1, f"{flag} lies in (0, 1].")
 
 
 @dataclass(frozen=True)
@@ -251,7 +252,7 @@ class SplitOptions(Options):
             "--repeats goes with --holdout.",
         )
         require(self.folds in (None, *range(2, 1001)), "--folds is a whole number from 2 to 1000.")
-        size = number_of(self.size, "--holdout")
+        size = finite_number(self.size, "--holdout")
         require(
             0 < size < 1 or (size >= 1 and size.is_integer()),
             "--holdout is a share between 0 and 1, or a whole number of rows.",

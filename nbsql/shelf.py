@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbsql import formats
 from nbsql.columns import Table, match_name
-from nbsql.db.output import whole_file
+from nbsql.db.output import check_folder, whole_file
 from nbsql.db.session import Session
 from nbsql.errors import Error, listed, not_found
 from nbsql.knowledge import Knowledge
@@ -30,8 +30,7 @@ class FileShelf:
     def claim(self, spec: Spec, overwrite: bool) -> None:
         if self.path.suffix.lower() != ".json":
             raise Error(f"A model is saved under a name that ends in .json, not as {self.path}.")
-        if not self.path.parent.is_dir():
-            raise Error(f"Cannot write {self.path}: there is no folder {self.path.parent}.")
+        check_folder(self.path)
         if self.path.exists() and not overwrite:
             try:
                 old = self.load()

@@ -40,6 +40,10 @@ PARQUET_TYPES: dict[type, str] = {
 def check_writable(path: Path) -> None:
     if path.suffix.lower() not in OUTPUT_SUFFIXES:
         raise UsageError(f"{path.name} must end in one of {', '.join(OUTPUT_SUFFIXES)}.")
+    check_folder(path)
+
+
+def check_folder(path: Path) -> None:
     if not path.parent.is_dir():
         raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
     if path.is_dir():

@@ -36,6 +36,10 @@ MOST_BUNDLED = 30
 SMALL = 5000  # rows
 
 
+def counted_marks(source: Source) -> list[Sql]:
+    return [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+
+
 def given_edges(spec: Spec, options: ModelOptions) -> Edges:
     binned = spec.treated("bins")
     named = {match_name(name, binned): edges for name, edges in options.given_edges().items()}
@@ -59,7 +63,7 @@ def bins_stage(
         inputs = bind(source, spec, terms=map(Term, learnt))
         columns = [*(input.column for input in inputs.values()), *filter(None, [source.long_id])]
         source = labelled(source, spec, columns=list(dict.fromkeys(columns)))
-        keep = [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+        keep = counted_marks(source)
         terms = term_inputs(map(Term, learnt), inputs)
         source = cells(source, replace(spec, pairs=()), "Numbers", keep, terms, numbers=learnt)
     bells = spec.treated("gaussian")
@@ -167,7 +171,7 @@ def count_stage(
 ) -> Source:
     has_cells = bool(vertical or source.long_id)
     if has_cells:
-        keep = [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+        keep = counted_marks(source)
         source = cells(source, spec, "Cells", keep, vertical, bins)
     shape = Shape.of(spec, SPLIT in source.marks)
     facts = {"terms": direct, "cells": has_cells, "bundled": bundled, "weighted": bool(spec.weight)}

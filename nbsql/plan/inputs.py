@@ -19,6 +19,7 @@ BIN_TYPES = {
     "high": "double",
     "centre": "double",
 }
+NOT_LONG = ("multinomial", "bernoulli", "date")  # families that vertical rows cannot carry
 # The kinds of column that a feature of each kind can be read from.
 READABLE: dict[Kind, tuple[Kind, ...]] = {
     "text": ("text", "integer", "number"),
@@ -224,9 +225,6 @@ def cells(
         numbers=bool(bins or numbers),
         shown=shown,
     )
-
-
-NOT_LONG = ("multinomial", "bernoulli", "date")
 
 
 def bin_rows(

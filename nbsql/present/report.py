@@ -3,7 +3,7 @@
 import importlib.util
 from pathlib import Path
 
-from nbsql.db.output import whole_file
+from nbsql.db.output import check_folder, whole_file
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.evaluation import Evaluation
 from nbsql.present import html, verdict
@@ -18,10 +18,7 @@ MOST_RANKED, MOST_TABLES, MOST_STATEMENTS, MOST_CHARACTERS = 12, 6, 40, 12_000
 def check(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"The report {path.name} must end in .html.")
-    if not path.parent.is_dir():
-        raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.is_dir():
-        raise Error(f"Cannot write {path}: it is a folder.")
+    check_folder(path)
     if path.exists() and path.stat().st_size and b'content="nbsql"' not in path.read_bytes():
         raise Error(f"{path} exists, and is not a report. Choose another name.")
     if not importlib.util.find_spec("matplotlib"):
