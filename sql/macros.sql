@@ -162,6 +162,28 @@
   {% endif %}
 {% endmacro %}
 
+{# These three give each row a copy for every one of the attributes. Where the engine can unnest
+   there is no join, which takes far longer to plan. #}
+{% macro attribute_of(attributes) %}
+  {% if d.unnest %}{{ d.first_constant(d.unnest(attributes | lits)) }} AS attribute{% else %}a.attribute{% endif %}
+{% endmacro %}
+
+{% macro for_attribute(choices, text=true) %}
+  {% if not d.unnest %}
+    {{ choose("a.k" | safe, choices) }}
+  {% else %}
+    {{ d.first_constant(d.unnest(choices | join)) if text else d.unnest(choices | join) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro with_attributes(attributes, by_number=true) %}
+{% if not d.unnest %}
+CROSS JOIN (
+  {{ (constants({"k": "integer", "attribute": "text"}, numbered(attributes)) if by_number else constants({"attribute": "text"}, attributes | batch(1) | list)) | indent }}
+) a
+{% endif %}
+{% endmacro %}
+
 {# Engines limit the depth of an expression and the arguments of a call, so both go in groups. #}
 {% macro sum(terms) %}
   {% if terms | length <= 40 %}

@@ -16,6 +16,7 @@ class DuckDB(Modern):
     exp = "EXP({0})"
     fail = "CAST(ERROR({0}) AS INTEGER)"
     json_column = "UNNEST(FROM_JSON({0}, '[\"{1}\"]'))"
+    unnest = "UNNEST([{0}])"
     materialized, inlined = "AS MATERIALIZED", "AS NOT MATERIALIZED"
     can_materialize = True
     row_id = "rowid + 1"

@@ -15,7 +15,9 @@ from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
 from nbsql.options import ModelOptions, names_of
 from nbsql.plan import fit
-from nbsql.plan.inputs import Shape, bind, cells, columns_read, target_of, term_inputs
+from nbsql.plan.bundles import Guesses
+from nbsql.plan.cells import cells
+from nbsql.plan.inputs import Shape, bind, columns_read, target_of, term_inputs
 from nbsql.plan.source import LARGE, SPLIT, Source
 from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term
 
@@ -187,9 +189,8 @@ class Learner:
     ) -> list[Counts]:
         """The counts of each split that the rows are marked with."""
         groups = max(2, self.sizes.get(spec.target, 2)) * splits
-        source = fit.bundled_counts(
-            source, spec, edges, self.sizes, self.rows_guess * splits, groups
-        )
+        guesses = Guesses(self.sizes, self.rows_guess * splits, groups)
+        source = fit.bundled_counts(source, spec, edges, guesses)
         names = Shape.of(spec, SPLIT in source.marks).only(fit.COUNT_TYPES)
         wanted = [name if name in names else "0" for name in ("split", *fit.COUNT_TYPES)]
         result = [Counts() for _ in range(splits)]

@@ -8,7 +8,8 @@ from nbsql.db.session import Session
 from nbsql.errors import Error, listed, notice
 from nbsql.knowledge import Knowledge
 from nbsql.learn.checks import NUMBER, attributes, head_rows, refuse_strays, uniqueness
-from nbsql.plan.inputs import Input, bind, cells, term_inputs
+from nbsql.plan.cells import cells
+from nbsql.plan.inputs import Input, bind, term_inputs
 from nbsql.plan.source import Source
 from nbsql.spec import NOTHING, PRIOR, Spec, Term
 from nbsql.values import key_of

@@ -1,23 +1,14 @@
 """The stages that learn: Bins, Priors and AttrClass, Weights."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from nbsql.columns import match_name
 from nbsql.knowledge import LARGEST, Edges
 from nbsql.options import ModelOptions
-from nbsql.plan.inputs import (
-    Input,
-    Shape,
-    bind,
-    cells,
-    labelled,
-    target_of,
-    term_inputs,
-    weight_of,
-    with_bins,
-)
+from nbsql.plan.bundles import Guesses, pack
+from nbsql.plan.cells import cells, with_bins
+from nbsql.plan.inputs import Input, Shape, bind, labelled, target_of, term_inputs, weight_of
 from nbsql.plan.source import CLASS, SPLIT, WEIGHT, Source
 from nbsql.spec import PRIOR, Spec, Term
 from nbsql.templates import Sql
@@ -32,8 +23,6 @@ WEIGHT_TYPES = {
 }
 CLASS_TYPES = {"class": "text", "class_rank": "integer", "freq": "double", "probability": "double"}
 MOST_SCANS = 50  # a script with more terms than this counts them all in one scan
-MOST_BUNDLED = 30
-SMALL = 5000  # rows
 
 
 def counted_marks(source: Source) -> list[Sql]:
@@ -103,50 +92,14 @@ def plain_counts(
     return count_stage(source, spec, direct, rest, bins, bundled=False)
 
 
-@dataclass
-class Bundle:
-    inputs: list[Input] = field(default_factory=list)
-    terms: dict[str, list[Input]] = field(default_factory=dict)
-
-
-def bundled_counts(
-    source: Source,
-    spec: Spec,
-    edges: Sequence[Edges],
-    sizes: Mapping[str, int],
-    rows: float = math.inf,
-    groups: int = 3,
-) -> Source:
-    """AttrClass in few scans. `sizes`, `rows` and `groups` (classes times splits) are guesses."""
+def bundled_counts(source: Source, spec: Spec, edges: Sequence[Edges], guesses: Guesses) -> Source:
+    """AttrClass in few scans."""
     inputs = bind(source, spec, edges)
     terms = {**term_inputs(spec.terms, inputs), PRIOR: []}
-    budget = source.dialect.bundle_cells
     direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
-    direct = direct if budget else {}
-    if rows > SMALL:  # a bundle must shrink the rows a good deal to pay for unbundling
-        budget = int(min(budget, max(rows / 50, 100 * groups)))
+    direct = direct if source.dialect.bundle_cells else {}
     rest = {name: each for name, each in terms.items() if name not in direct}
-
-    def size(members: Sequence[Input]) -> int:
-        counts = (
-            len(one.edges[0]) + 2 if one.edges else sizes.get(one.name, 20) for one in members
-        )
-        return math.prod(max(count, 1) for count in counts)
-
-    bundles: list[Bundle] = []
-    for name, members in sorted(direct.items(), key=lambda item: -size(item[1])):
-        for bundle in bundles[-20:]:
-            joint = list({one.name: one for one in (*bundle.inputs, *members)}.values())
-            fits = min(size(joint) * groups, rows) <= budget and len(joint) <= MOST_BUNDLED
-            if len(bundle.terms) < 2 * MOST_BUNDLED and (
-                fits or (not members and len(bundles) == 1)
-            ):
-                break
-        else:
-            bundles.append(bundle := Bundle())
-            joint = members
-        bundle.inputs, bundle.terms[name] = joint, members
-
+    bundles = pack(direct, guesses, source.dialect.bundle_cells)
     if source.costly:
         source = labelled(source, spec)
     if bundles:

@@ -7,8 +7,9 @@ from nbsql.columns import Column
 from nbsql.errors import UsageError
 from nbsql.knowledge import Edges, Weights
 from nbsql.options import DecisionOptions
+from nbsql.plan.cells import cells, with_bins
 from nbsql.plan.fit import WEIGHT_TYPES
-from nbsql.plan.inputs import Input, Shape, bind, cells, term_inputs, with_bins
+from nbsql.plan.inputs import Input, Shape, bind, term_inputs
 from nbsql.plan.lookups import Code, Lookup, inline_lookups, table_lookups
 from nbsql.plan.source import CLASS, ROW, SPLIT, Source
 from nbsql.spec import PRIOR, Spec

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from nbsql.columns import Column, Table, find_column
@@ -86,7 +87,11 @@ class Source:
         return finish(stage, self.sql(select))
 
     def column(self, name: str) -> Column:
-        return find_column(name, self.columns, self.name)
+        return self.by_name.get(name) or find_column(name, self.columns, self.name)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
 
     @property
     def ids(self) -> list[Column]:

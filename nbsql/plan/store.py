@@ -10,7 +10,8 @@ from nbsql.formats import VERSION, info_rows
 from nbsql.knowledge import MOST_CLASSES, Edges, Knowledge
 from nbsql.options import ModelOptions
 from nbsql.plan import fit
-from nbsql.plan.inputs import BIN_TYPES, Shape, bin_rows
+from nbsql.plan.cells import BIN_TYPES, bin_rows
+from nbsql.plan.inputs import Shape
 from nbsql.plan.score import Scorer
 from nbsql.plan.source import Source
 from nbsql.script import Plan, drop

@@ -9,7 +9,7 @@
 {% set branches = [] %}
 {% for bundle in bundles %}
 {% set grouped, keys = {}, {} %}
-{% for input in bundle.inputs %}
+{% for input in bundle.inputs.values() %}
   {% if d.pack %}
     {% do keys.update({input.name: m.or_missing(input, d.trim(d.unpack("packed" | safe, loop.index0)))}) %}
     {% do grouped.update({input.alias: m.bin(input) if input.edges else packable(input.column, input.feature.kind)}) %}
@@ -30,10 +30,10 @@
   {% do givens.append(m.given(own[1:])) %}
 {% endfor %}
 {% set branch %}
-SELECT {% if shape.split %}split, {% endif %}a.attribute,
-  {{ m.choose("a.k" | safe, vals) }} AS val,
+SELECT {% if shape.split %}split, {% endif %}{{ m.attribute_of(bundle.terms) }},
+  {{ m.for_attribute(vals) }} AS val,
 {% if shape.pairs %}
-  {{ m.choose("a.k" | safe, givens) }} AS given,
+  {{ m.for_attribute(givens) }} AS given,
 {% endif %}
   {{ class }} AS class, n
 FROM (
@@ -47,15 +47,13 @@ FROM (
       {{ value }} AS {{ alias }}{{ comma(loop) }}
 {% endfor %}
     FROM {{ source.relation | indent(2) }} t
-{% if d.group_fence and (shape.split or bundle.inputs | selectattr("edges") | list) %}
+{% if d.group_fence and (shape.split or bundle.inputs.values() | selectattr("edges") | list) %}
     {{ d.group_fence }}
 {% endif %}
   ) t
   GROUP BY {{ grouped | join }}
 ) b
-CROSS JOIN (
-  {{ m.constants({"k": "integer", "attribute": "text"}, numbered(bundle.terms)) | indent }}
-) a
+{{ m.with_attributes(bundle.terms) }}
 {% endset %}
 {% do branches.append(branch) %}
 {% endfor %}

@@ -30,9 +30,9 @@
 {% set branches = [] %}
 {% if terms %}
 {% set branch %}
-{% set few = terms | length <= 12 %}
+{% set few = terms | length <= 12 and not d.unnest %}
 SELECT
-  {{ (keep + ["a.attribute" | safe]) | join }},
+  {{ (keep + [m.attribute_of(terms)]) | join }},
 {% for name in names %}
 {% set choices = [] %}
 {% for inputs in terms.values() %}{% do choices.append(part(name, inputs) | trim) %}{% endfor %}
@@ -47,13 +47,11 @@ SELECT
 {% endfor %}
   END AS {{ name | safe }}{{ comma(loop) }}
 {% else %}
-  {{ m.choose("a.k" | safe, choices) }} AS {{ name | safe }}{{ comma(loop) }}
+  {{ m.for_attribute(choices, name != "x") }} AS {{ name | safe }}{{ comma(loop) }}
 {% endif %}
 {% endfor %}
 FROM {{ source.relation }} t
-CROSS JOIN (
-  {{ (m.constants({"attribute": "text"}, terms | batch(1) | list) if few else m.constants({"k": "integer", "attribute": "text"}, numbered(terms))) | indent }}
-) a
+{{ m.with_attributes(terms, not few) }}
 {% endset %}
 {% do branches.append(branch) %}
 {% endif %}

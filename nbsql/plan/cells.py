@@ -1,0 +1,86 @@
+"""Makes rows vertical: a cell for each row and attribute, with its numbers put in their bins."""
+
+from collections.abc import Iterable, Sequence
+
+from nbsql.errors import UsageError
+from nbsql.knowledge import LARGEST, Edges
+from nbsql.plan.inputs import Input, Shape
+from nbsql.plan.source import SPLIT, Source
+from nbsql.spec import NOTHING, PRIOR, Spec
+from nbsql.templates import Sql
+
+BIN_TYPES = {
+    "attribute": "text",
+    "val": "text",
+    "low": "double",
+    "high": "double",
+    "centre": "double",
+}
+NOT_LONG = ("multinomial", "bernoulli", "date")  # families that vertical rows cannot carry
+
+
+def cells(
+    source: Source,
+    spec: Spec,
+    name: str,
+    keep: Sequence[Sql],
+    terms: dict[str, list[Input]],
+    bins: Sql | None = None,
+    numbers: Sequence[str] = (),
+    shown: bool = False,
+    blind: bool = False,
+) -> Source:
+    """A stage of (attribute, val, x) rows. With `numbers`, of just those attributes."""
+    vertical = None
+    if source.long_id:
+        if (
+            spec.pairs
+            or spec.missing == "category"
+            or any(f.family in NOT_LONG for f in spec.features)
+        ):
+            raise UsageError(
+                "--long rows cannot carry pairs, words, dates or missing values as a category."
+            )
+        vertical = {
+            "numbers": None if blind else spec.treated("bins", "gaussian"),
+            "numeric_keys": [
+                f.name for f in spec.features if (f.treatment, f.family) == ("category", "number")
+            ],
+            "skipped": [spec.target or PRIOR, *spec.excluded],
+            "only": numbers or ([] if spec.long or blind else list(spec.by_name)),
+        }
+    firsts = [inputs[0] for inputs in terms.values() if inputs]
+    return source.add(
+        "rows/cells",
+        name=Sql(name),
+        keep=list(keep),
+        terms={k: v for k, v in terms.items() if not v or v[0].feature.treatment != "multinomial"},
+        texts=[input for input in firsts if input.feature.is_words],
+        vertical=vertical,
+        shape=Shape.of(spec, SPLIT in keep),
+        bins=bins,
+        numbers=bool(bins or numbers),
+        shown=shown,
+    )
+
+
+def bin_rows(
+    spec: Spec, edges: Edges, names: Iterable[str]
+) -> list[tuple[str | float | None, ...]]:
+    rows: list[tuple[str | float | None, ...]] = []
+    for name in names:
+        own = edges.get(name, ())
+        if spec.by_name[name].treatment == "gaussian":
+            rows.append((name, NOTHING, -LARGEST, LARGEST, own[0] if own else 0.0))
+        else:
+            bounds = zip((-LARGEST, *own), (*own, LARGEST), strict=True)
+            rows += [(name, str(n), low, high, None) for n, (low, high) in enumerate(bounds, 1)]
+    return rows
+
+
+def with_bins(source: Source, spec: Spec, edges: Edges) -> tuple[Source, Sql | None]:
+    """A Bins stage of constants, for the features whose edges are not written into expressions."""
+    names = spec.treated("bins", "gaussian") if source.long_id else spec.treated("gaussian")
+    if not names:
+        return source, None
+    return source.with_constants("Bins", BIN_TYPES, bin_rows(spec, edges, names)), Sql("Bins")
