@@ -80,6 +80,7 @@ class Dialect:
     row_id = ""  # a cheap integer that names a row of a base table
     position = ""  # of a value in a list, from 1, or NULL
     element = ""
+    index_or = ""  # {1} where the index {0} is NULL, if that beats a COALESCE on each element
     json_element = ""  # of a list given as one text, which is far quicker to parse
     packed_element = ""  # likewise, of numbers that take 8 characters each
     sorts_samples = False  # a sort packs the scattered rows of a sample into full vectors

@@ -22,6 +22,7 @@ class DuckDB(Modern):
     row_id = "rowid + 1"
     position = "LIST_POSITION([{0}], {1})"
     element = "[{0}][{1}]"
+    index_or = "LEAST({0}, {1})"  # unlike COALESCE, it works on a column's dictionary
     sorts_samples = True
     json_element = "CAST({0} AS DOUBLE[])[{1}]"
     longest_list = 20_000

@@ -28,7 +28,7 @@
 {% endmacro %}
 
 {% macro pick(index, numbers) %}
-  {% if d.json_element and numbers | length > 20 %}
+  {% if d.json_element %}
     {{ d.json_element(numbers | batch(1) | json_column(0), index) }}
   {% else %}
     {{ d.element(numbers | lits, index) if d.element else m.choose(index, numbers | map("lit") | list) }}
@@ -71,6 +71,8 @@
     COALESCE({{ lookup.alias }}.w{{ k + 1 }}, 0)
   {% elif lookup.codes | length == 1 and not (staged or d.element or lookup.by_split) %}
     COALESCE({{ read(lookup.codes[0], lookup.lists[k]) }}, 0)
+  {% elif d.index_or and lookup.codes %}
+    {{ pick(d.index_or(index(lookup, staged), lookup.lists[k] | length + 1), lookup.lists[k] + [0.0]) }}
   {% elif lookup.codes or lookup.by_split %}
     COALESCE({{ pick(index(lookup, staged), lookup.lists[k]) }}, 0)
   {% else %}
