@@ -162,6 +162,12 @@ class Model:
         too_long = dialect.longest_statement and size > dialect.longest_statement
         return bool(too_long or (joinable and values > MOST_INLINE_VALUES))
 
+    def _can_slice(self, source: Source) -> bool:
+        """Words are split by Python, which would take the slices in turn."""
+        words = self.knowledge.spec.treated("multinomial", "bernoulli")
+        hides_row_ids = any(column.name.lower() == "_rowid_" for column in source.columns)
+        return not (source.indirect or source.costly or words or hides_row_ids)
+
     def _spec_for(self, source: Source) -> Spec:
         return self.knowledge.spec if source.long_id else self._wide_spec
 
@@ -193,7 +199,9 @@ class Model:
         refuse_unknown(options, RowOptions, Destination, DecisionOptions, ScoreColumns)
         at_home = reader is not None and reader is self._reader
         follow = not inline and at_home and bool(destination.view or self._is_large(source))
-        plan, output = self.plan(source, request, destination, follow)
+        in_slices = job == "predict" and destination.into and self._can_slice(source)
+        ranges = session.slices(source.table) if in_slices and source.table else []
+        plan, output = self.plan(source.sliced(ranges), request, destination, follow)
         check_destination(destination, reader, source)
         check_scoring(session, source, self.knowledge, self._spec_for(source))
         if destination.into or destination.view:

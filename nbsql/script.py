@@ -1,7 +1,7 @@
 """A Plan is finished statements. A session runs it, or `script` prints it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from nbsql.columns import Table
 from nbsql.dialects import Dialect
@@ -16,6 +16,8 @@ class Plan:
     finish: Sequence[Statement] = ()
     cleanup: Sequence[Statement] = ()  # after a failure, where DDL is not rolled back
     writes: bool = True  # the body needs a transaction
+    # Scratch tables that the body reads, and what fills each. Only a live session has them.
+    slices: Mapping[Table, Statement] = field(default_factory=dict)
 
     def phases(self) -> tuple[list[Statement], list[Statement], list[Statement]]:
         """The statements before the transaction, inside it, and after it."""

@@ -96,7 +96,8 @@ def raw(text: str, mark: str = "") -> Sql:
 
 def checked(value: object) -> Sql:
     if isinstance(value, Sql):
-        return value.strip()  # so that a macro's own layout does not show
+        bare = str.strip(value)  # so that a macro's own layout does not show
+        return value if len(bare) == len(value) else Sql(bare)
     if isinstance(value, int) and not isinstance(value, bool):
         return Sql(f"({value})" if value < 0 else str(value))
     raise TypeError(f"{value!r} reached a template without being quoted")
@@ -115,6 +116,7 @@ def environment(dialect: Dialect) -> jinja2.Environment:
         parts = name.parts if isinstance(name, Table) else (name,)
         return raw(".".join(dialect.quote_name(part) for part in parts))
 
+    @functools.lru_cache(maxsize=1000, typed=True)  # attributes and classes recur in every row
     def lit(value: str | float | None) -> Sql:
         if value is None:
             return Sql("NULL")
@@ -130,8 +132,8 @@ def environment(dialect: Dialect) -> jinja2.Environment:
 
     def json_column(rows: Iterable[Sequence[object]], index: int) -> Sql:
         # DEL is the one control character that JSON leaves bare.
-        column = json.dumps([row[index] for row in rows], ensure_ascii=False)
-        return lit(column.replace("\x7f", "\\u007f"))
+        column = json.dumps([row[index] for row in rows], ensure_ascii=False, separators=(",", ":"))
+        return raw(dialect.quote_text(column.replace("\x7f", "\\u007f")), LITERAL)
 
     def as_text(sql: Sql) -> Sql:
         """SQL as a literal, for a statement that runs another."""

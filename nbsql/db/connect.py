@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, unquote
 from nbsql.db.file_options import DATA_SUFFIXES
 from nbsql.db.session import Session
 from nbsql.db.sqlite import SQLiteSession
+from nbsql.db.sqlite_file import SQLiteFile
 from nbsql.errors import Error, UsageError, not_found
 
 EMBEDDED_URL = re.compile(r"(duckdb|sqlite)(?:\+pysqlite)?://(?:/(.*?))?(?:\?(.*))?", re.S)
@@ -51,7 +52,7 @@ def engine_of(path: Path) -> str | None:
 
 def embedded(engine: str, path: Path | None, read_only: bool = False) -> Session:
     if engine == "sqlite":
-        return SQLiteSession(path, read_only)
+        return SQLiteFile(path, read_only) if path else SQLiteSession(None)
     from nbsql.db.duck import DuckSession
 
     return DuckSession(str(path or ":memory:"), path is not None and read_only)

@@ -47,6 +47,7 @@ def kind_of(type_name: str) -> Kind:
 class Session(ABC):
     dialect: Dialect
     owned: bool  # nbsql opened the connection, and nobody else uses it
+    cores = 1  # how many statements it takes to keep the engine busy
     failures: tuple[type[Exception], ...]  # what the driver raises
 
     def __init__(self) -> None:
@@ -87,6 +88,10 @@ class Session(ABC):
         """The running statement's share done, where the engine tells."""
         return None
 
+    def slices(self, table: Table) -> list[tuple[int, int]]:
+        """Ranges of row ids that cover a table, where scoring them apart is faster."""
+        return []
+
     def arrow(self, query: Statement) -> Any:
         """The result as an Arrow table, where the driver can make one itself."""
         return None
@@ -113,8 +118,8 @@ class Session(ABC):
         """Run one of this layer's own queries, from sql/db."""
         return self.rows(statement(self.dialect, "Catalog", f"db/{template}", **facts))
 
-    def control(self, action: str) -> None:
-        for each in statements(self.dialect, "db/transaction", action=action):
+    def control(self, action: str, **facts: str) -> None:
+        for each in statements(self.dialect, "db/transaction", action=action, **facts):
             with self.translating("Transaction"):
                 self.execute(each.sql)
 
@@ -126,6 +131,11 @@ class Session(ABC):
     def rows(self, query: Statement) -> list[Row]:
         with self.transaction(), self.running(query):
             return list(self.wait(lambda sql: self.execute(sql).fetchall(), query.sql))
+
+    def rows_of_all(self, queries: Sequence[Statement]) -> list[Row]:
+        """The rows of several queries, from one snapshot."""
+        with self.transaction():
+            return [row for query in queries for row in self.rows(query)]
 
     def batches(self, query: Statement, width: int) -> Iterator[Sequence[Row]]:
         """Stream a result. If the session is needed meanwhile, the rest is set aside in memory."""

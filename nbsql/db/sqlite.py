@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -20,6 +19,7 @@ FEW_VALUES = 10  # numbers in text are left as categories up to here, since bins
 class SQLiteSession(Session):
     dialect = LiveSQLite()
     failures = (sqlite3.Error,)
+    stopped = False
 
     def __init__(
         self,
@@ -36,15 +36,15 @@ class SQLiteSession(Session):
             mode = "ro" if read_only else "rw"
             uri = f"{source.resolve().as_uri()}?mode={mode}" if source else ":memory:"
             with self.translating("Connect"):
-                source = sqlite3.connect(uri, uri=True, isolation_level=None)
+                source = sqlite3.connect(
+                    uri, uri=True, isolation_level=None, check_same_thread=False
+                )
             self.release = source.close
             # Python sees Ctrl-C only while it runs, so give it a turn during long statements.
-            source.set_progress_handler(lambda: 0, 200_000)
+            source.set_progress_handler(lambda: self.stopped, 200_000)
         self.connection = source
         with self.translating("Connect"):
             self.add_functions()
-            if self.owned:
-                self.own("sqlite_threads", n=os.cpu_count())
 
     def add_functions(self) -> None:
         functions: dict[str, Callable[..., Any]] = {
@@ -62,6 +62,10 @@ class SQLiteSession(Session):
         cursor = self.connection.cursor()
         cursor.row_factory = None
         return cursor.execute(sql)
+
+    def stop(self) -> None:
+        """From another thread, end the statement that is running or is about to."""
+        self.stopped = True
 
     def describe(self, failure: Exception) -> str:
         if getattr(failure, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:

@@ -92,7 +92,9 @@ class Dialect:
     most_columns = 1000
     bundle_cells = 10_000  # groups per counting scan; 0 counts everything in one scan
     group_fence = ""  # hides a bin's column, whose many values would make the planner sort
-    pack = unpack = ""  # several values as one, for an engine that groups by sorting
+    pack = (
+        ""  # several values as one key, for an engine that sorts to group and lets us select them
+    )
     longest_statement = 0
 
     # Writing

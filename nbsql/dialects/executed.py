@@ -64,7 +64,7 @@ class SQLite(Modern):
     row_id = "rowid"
     packed_element = "CAST(SUBSTR(CAST({0} AS BLOB), ({1}) * 8 - 7, 8) AS REAL)"
     most_columns = 2000
-    pack, unpack = "JSON_ARRAY({0})", "JSON_EXTRACT({0}, '$[{1}]')"
+    pack = "JSON_ARRAY({0})"
     transactional_ddl = True
     begin = "BEGIN IMMEDIATE"
     key_type = long_text = "TEXT"

@@ -15,7 +15,7 @@ from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
 from nbsql.options import ModelOptions, names_of
 from nbsql.plan import fit
-from nbsql.plan.bundles import Guesses
+from nbsql.plan.bundles import SMALL, Guesses
 from nbsql.plan.cells import cells
 from nbsql.plan.inputs import Shape, bind, columns_read, target_of, term_inputs
 from nbsql.plan.source import LARGE, SPLIT, Source
@@ -54,7 +54,7 @@ class Learner:
         inputs = term_inputs(terms, bind(head, spec, terms=terms))
         head = cells(head, spec, "Cells", [], {PRIOR: [], **inputs})
         seen = {
-            name: (filled, distinct)
+            name: (int(filled), distinct)
             for name, filled, distinct in self.session.rows(
                 head.query("Survey", head.render("rows/profile"))
             )
@@ -190,17 +190,21 @@ class Learner:
         """The counts of each split that the rows are marked with."""
         groups = max(2, self.sizes.get(spec.target, 2)) * splits
         guesses = Guesses(self.sizes, self.rows_guess * splits, groups)
-        source = fit.bundled_counts(source, spec, edges, guesses)
+        parts = self.session.cores if guesses.rows > SMALL else 1
         names = Shape.of(spec, SPLIT in source.marks).only(fit.COUNT_TYPES)
         wanted = [name if name in names else "0" for name in ("split", *fit.COUNT_TYPES)]
+        queries = [
+            part.query("AttrClass", part.select(wanted, "AttrClass"))
+            for part in fit.bundled_counts(source, spec, edges, guesses, parts)
+        ]
         result = [Counts() for _ in range(splits)]
-        query = source.query("AttrClass", source.select(wanted, "AttrClass"))
         has_moments, has_given = "total" in names, "given" in names
-        for split, attribute, value, given, label, freq, total, squares in self.session.rows(query):
+        rows = self.session.rows_of_all(queries)
+        for split, attribute, value, given, label, freq, total, squares in rows:
             if label is None:
                 self.unlabelled += float(freq) if attribute == PRIOR else 0
             elif freq:
-                counts = result[max(int(split) - 1, 0)]
+                counts = result[int(split) - 1 if split else 0]
                 cell = (attribute, value, given if has_given else NOTHING, label)
                 counts.freq[cell] = float(freq)
                 if has_moments and total is not None:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from nbsql.plan.inputs import Input
 
 MOST_INPUTS = 30
-MOST_TRIED = 20  # the latest bundles; earlier ones are too full to be worth a look
+MOST_TRIED = 20  # bundles that are searched for inputs to share
 SMALL = 5000  # rows
 
 
@@ -48,7 +49,8 @@ def pack(terms: dict[str, list[Input]], guesses: Guesses, most_cells: float) -> 
 
     bundles: list[Bundle] = []
     for name, inputs in sorted(terms.items(), key=lambda term: -growth(term[1], Bundle(1))):
-        tried = bundles[-MOST_TRIED:] if inputs else bundles[::-1]  # the last is the smallest
+        room = most_cells / growth(inputs, Bundle(1))
+        tried = chain((each for each in bundles if each.cells <= room), bundles[-MOST_TRIED:])
         bundle = next((each for each in tried if has_room(each, inputs)), None)
         if bundle is None:
             bundles.append(bundle := Bundle(guesses.groups))

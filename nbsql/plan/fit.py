@@ -92,26 +92,33 @@ def plain_counts(
     return count_stage(source, spec, direct, rest, bins, bundled=False)
 
 
-def bundled_counts(source: Source, spec: Spec, edges: Sequence[Edges], guesses: Guesses) -> Source:
-    """AttrClass in few scans."""
+def bundled_counts(
+    source: Source, spec: Spec, edges: Sequence[Edges], guesses: Guesses, parts: int = 1
+) -> list[Source]:
+    """AttrClass in few scans, dealt out to at most so many statements."""
     inputs = bind(source, spec, edges)
     terms = {**term_inputs(spec.terms, inputs), PRIOR: []}
     direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
     direct = direct if source.dialect.bundle_cells else {}
     rest = {name: each for name, each in terms.items() if name not in direct}
     bundles = pack(direct, guesses, source.dialect.bundle_cells)
+    (target, kind), weight = target_of(source, spec), weight_of(source, spec)
+    shape = Shape.of(spec, SPLIT in source.marks)
+    facts = {"target": target, "kind": kind, "weight": weight, "shape": shape}
+    if source.indirect or source.options.where or source.costly:
+        parts = 1  # rows that depend on the clock may differ between two statements
     if source.costly:
         source = labelled(source, spec)
-    if bundles:
-        (target, kind), weight = target_of(source, spec), weight_of(source, spec)
-        facts = {"bundles": bundles, "target": target, "kind": kind, "weight": weight}
-        source = source.add(
-            "fit/count_bundles", shape=Shape.of(spec, SPLIT in source.marks), **facts
-        )
-    if rest or source.long_id:
-        source = labelled(source, spec)
-    source, bins = with_bins(source, spec, edges[0])
-    return count_stage(source, spec, {}, rest, bins, bundled=bool(bundles))
+    result = []
+    for part in range(max(1, min(parts, len(bundles)))):
+        own, vertical = source, {} if part else rest
+        if bundles:
+            own = source.add("fit/count_bundles", bundles=bundles[part::parts], **facts)
+        if vertical or source.long_id:
+            own = labelled(own, spec)
+        own, bins = with_bins(own, spec, edges[0])
+        result.append(count_stage(own, spec, {}, vertical, bins, bundled=bool(bundles)))
+    return result
 
 
 def count_stage(

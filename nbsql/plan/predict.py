@@ -125,11 +125,8 @@ def deliver(output: Output, destination: Destination, reserved: Sequence[Table] 
         body = statements(dialect, "store/view", **facts)
         return Plan(dialect, body, writes=len(body) > 1)
 
-    def create(name: Table) -> Plan:
-        return Plan(dialect, [finish(output.stage, source.sql(output.select, create=name))])
-
     if dialect.transactional_ddl:
-        plan = create(table)
+        plan = create(output, table)
         return replace(plan, setup=drop(dialect, [table] if destination.replace else []))
     # Build it under another name, so that a failure leaves the old table whole.
     new, old = (table.renamed(f"{table.name[:50]}_nbsql_{age}") for age in ("new", "old"))
@@ -142,4 +139,17 @@ def deliver(output: Output, destination: Destination, reserved: Sequence[Table] 
     if destination.replace and source.indirect:
         swap[:0] = statements(dialect, "store/holds_predictions", table=table, new=new)
     leftovers = drop(dialect, [new, old])
-    return replace(create(new), setup=leftovers, finish=swap, cleanup=leftovers, writes=False)
+    plan = create(output, new)
+    return replace(plan, setup=leftovers, finish=swap, cleanup=leftovers, writes=False)
+
+
+def create(output: Output, table: Table) -> Plan:
+    source, select, slices = output.source, output.select, {}
+    for number, first in enumerate(source.slices, 1):
+        scratch = Table((f"nbsql_slice{number}", "nbsql_slice"))
+        sql = replace(source, stages=(first, *source.stages)).sql(select, create=scratch)
+        slices[scratch] = finish(output.stage, sql)
+    if slices:
+        source, select = replace(source, stages=()), source.render("score/slices", tables=slices)
+    body = finish(output.stage, source.sql(select, create=table))
+    return Plan(source.dialect, [body], slices=slices)

@@ -23,6 +23,10 @@ LARGE = 100_000  # from this many rows on, bins come from a sample and splits fr
 COSTLY = re.compile(r"\b(join|group|order|limit|top|distinct|over|\w*sample|rand\w*|newid)\b", re.I)
 
 
+def user_sql(text: str | None) -> Sql | None:
+    return raw(text.strip().rstrip(";")) if text else None
+
+
 @dataclass(frozen=True)
 class Source:
     dialect: Dialect
@@ -30,6 +34,7 @@ class Source:
     relation: Sql = Sql()
     columns: tuple[Column, ...] = ()
     stages: tuple[Sql, ...] = ()
+    slices: tuple[Sql, ...] = ()  # first stages, each of which makes a statement of its own
     marks: tuple[Sql, ...] = ()  # columns that the stages added
     costly: bool = False
     options: RowOptions = RowOptions()
@@ -49,13 +54,16 @@ class Source:
         return replace(source, relation=source.user_rows())
 
     def user_rows(self, row_id: bool = False) -> Sql:
-        query, where = (
-            raw(text.strip().rstrip(";")) if text else None
-            for text in (self.options.query, self.options.where)
-        )
+        query, where = user_sql(self.options.query), user_sql(self.options.where)
         return self.render(
             "rows/relation", table=self.table, query=query, where=where, row_id=row_id
         )
+
+    def sliced(self, ranges: Sequence[tuple[int, int]]) -> Self:
+        """A table's rows, to be scored a range of row ids at a time."""
+        where = user_sql(self.options.where)
+        slices = [self.render("rows/slice", first=a, last=b, where=where) for a, b in ranges]
+        return replace(self, relation=Sql("Slice"), slices=tuple(slices)) if slices else self
 
     def render(self, template: str, /, **facts: Any) -> Sql:
         return render(self.dialect, template, source=self, **facts)

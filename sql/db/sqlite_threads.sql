@@ -1,1 +1,1 @@
-PRAGMA threads = {{ n or 1 }}
+PRAGMA threads = {{ n }}

@@ -14,6 +14,11 @@ RELEASE nbsql;
 {% elif action == "undo" %}
 ROLLBACK TO nbsql;
 RELEASE nbsql;
+{% elif action == "attach" %}
+ATTACH {{ path | lit }} AS {{ name | ident }};
+PRAGMA {{ name | ident }}.journal_mode = OFF;
+{% elif action == "detach" %}
+DETACH {{ name | ident }};
 {% elif action == "prepare_duckdb" %}
 SET enable_progress_bar = true;
 SET enable_progress_bar_print = false;

@@ -11,16 +11,15 @@
 {% set grouped, keys = {}, {} %}
 {% for input in bundle.inputs.values() %}
   {% if d.pack %}
-    {% do keys.update({input.name: m.or_missing(input, d.trim(d.unpack("packed" | safe, loop.index0)))}) %}
+    {% do keys.update({input.name: m.or_missing(input, d.trim(input.alias))}) %}
     {% do grouped.update({input.alias: m.bin(input) if input.edges else packable(input.column, input.feature.kind)}) %}
   {% else %}
     {% do keys.update({input.name: m.input_key_from(input, input.alias)}) %}
     {% do grouped.update({input.alias: m.input_groupable(input)}) %}
   {% endif %}
 {% endfor %}
-{% set class = d.trim(d.unpack("packed" | safe, grouped | length)) if d.pack else m.key_from(target, kind, "label" | safe) %}
+{% set class = d.trim("label" | safe) if d.pack else m.key_from(target, kind, "label" | safe) %}
 {% do grouped.update({"label" | safe: packable(target, kind) if d.pack else m.groupable(target)}) %}
-{% set grouped = {"packed" | safe: d.pack(grouped.values() | join)} if d.pack else grouped %}
 {% do grouped.update({"split" | safe: SPLIT} if shape.split else {}) %}
 {% set vals, givens = [], [] %}
 {% for inputs in bundle.terms.values() %}
@@ -51,7 +50,7 @@ FROM (
     {{ d.group_fence }}
 {% endif %}
   ) t
-  GROUP BY {{ grouped | join }}
+  GROUP BY {{ d.pack(grouped | join) if d.pack else grouped | join }}
 ) b
 {{ m.with_attributes(bundle.terms) }}
 {% endset %}

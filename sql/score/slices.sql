@@ -1,0 +1,3 @@
+{% for table in tables %}
+{% if not loop.first %}UNION ALL {% endif %}SELECT * FROM {{ table | ident }}
+{% endfor %}
