@@ -1,5 +1,5 @@
 {# Multiples of the golden ratio spread evenly, whatever the keys' stride. #}
-{% set key = d.mod("%s + %d" | safe % (d.mod("nbsql_key" | safe, prime), prime), prime) %}
+{% set key = d.mod("(%s + %d)" | safe % (d.mod("nbsql_key" | safe, prime), prime), prime) %}
 Sampled AS (
   SELECT * FROM {{ source.relation }} t
   WHERE {{ d.mod("%s * 1327217885" | safe % key, prime) }} < {{ (share * prime) | int }}

@@ -1,5 +1,5 @@
 {# Multiples of the square root of 2 spread evenly, and apart from the sample's golden ratio. #}
-{% set key = d.mod("%s + %d" | safe % (d.mod("nbsql_key" | safe, prime), prime), prime) %}
+{% set key = d.mod("(%s + %d)" | safe % (d.mod("nbsql_key" | safe, prime), prime), prime) %}
 {% set draw = d.mod("%s * 889516852" | safe % key, prime) %}
 {% set fold %}CASE{% for n in range(1, folds) %} WHEN {{ draw }} < {{ prime * n // folds }} THEN {{ n }}{% endfor %} ELSE {{ folds }} END{% endset %}
 {% if share %}
