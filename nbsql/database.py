@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from nbsql.errors import Error, notice
 from nbsql.evaluation import Evaluation
 from nbsql.learn import checks, holdout
 from nbsql.learn.learner import Learner
+from nbsql.learn.scratch import scratch_for
 from nbsql.model import Model
 from nbsql.options import (
     DecisionOptions,
@@ -65,17 +66,22 @@ class Database:
     def fit(
         self, table: Any = None, *, model: ModelName = None, replace: bool = False, **options: Any
     ) -> Model:
-        with self.session.transaction():
-            learner = self.learner(table, options)
-            source, shelf = learner.source, self.shelf_for(learner.source, model)
-            if shelf:
-                shelf.claim(learner.spec, replace)
-            learner.survey()
-            knowledge = learner.learn(source)
-            checks.check_target(knowledge.spec, knowledge.class_rows, learner.target_is_trusted)
-            learner.note_unlabelled()
-        if shelf:
-            shelf.save(knowledge, replace)
+        with ExitStack() as afterwards:
+            with self.session.transaction():
+                learner = self.learner(table, options)
+                source, shelf = learner.source, self.shelf_for(learner.source, model)
+                if shelf:
+                    shelf.claim(learner.spec, replace)
+                learner.survey()
+                in_tables = isinstance(shelf, TableShelf)
+                scratch = afterwards.enter_context(scratch_for(self.session, in_tables))
+                knowledge = learner.learn(source, scratch)
+                checks.check_target(knowledge.spec, knowledge.class_rows, learner.target_is_trusted)
+                learner.note_unlabelled()
+            if isinstance(shelf, TableShelf):
+                shelf.save(knowledge, replace, scratch.relation if scratch else None)
+            elif shelf:
+                shelf.save(knowledge, replace)
         return Model(knowledge, shelf, self.reader)
 
     def evaluate(

@@ -1,5 +1,6 @@
 """What a model knows. The counts are the model; the weights follow from them."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -23,11 +24,22 @@ MOST_VALUES = 1_000_000  # in one feature
 MOST_WEIGHTS = 20_000_000  # values times classes, in one model
 
 
-@dataclass
+@dataclass(eq=False)
 class Counts:
     freq: dict[Cell, float] = field(default_factory=dict)
     # For Gaussian features: the sum, and the sum of squares, of the distances from the centre.
     moments: dict[Cell, tuple[float, float]] = field(default_factory=dict)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counts):
+            return NotImplemented
+        return (self.freq, self.moments) == (other.freq, other.moments)
+
+    def size(self) -> int:
+        return len(self.freq)
+
+    def priors(self) -> dict[str, float]:
+        return {cell[3]: freq for cell, freq in self.freq.items() if cell[0] == PRIOR}
 
     def add(self, other: "Counts", sign: int = 1) -> "Counts":
         for cell, freq in other.freq.items():
@@ -65,6 +77,30 @@ class Counts:
         return dict(result)
 
 
+class PackedCounts(Counts):
+    """Counts as one JSON text of rows, unpacked on first use. A fit alone makes none."""
+
+    def __init__(self, priors: dict[str, float], size: int, rows: str) -> None:
+        self._priors, self._size, self._rows = priors, size, rows
+
+    def size(self) -> int:
+        return self._size
+
+    def priors(self) -> dict[str, float]:
+        return self._priors
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("freq", "moments"):
+            raise AttributeError(name)
+        freq, moments = {}, {}
+        for attribute, value, given, label, count, *sums in json.loads(self._rows):
+            freq[attribute, value, given, label] = float(count)
+            if sums and sums[0] is not None:
+                moments[attribute, value, given, label] = (sums[0], sums[1])
+        self.freq, self.moments = freq, moments
+        return getattr(self, name)
+
+
 @dataclass
 class Knowledge:
     spec: Spec
@@ -74,7 +110,7 @@ class Knowledge:
     @cached_property
     def class_rows(self) -> dict[str, float]:
         """Rows per class, least class first."""
-        rows = {cell[3]: freq for cell, freq in self.counts.freq.items() if cell[0] == PRIOR}
+        rows = self.counts.priors()
         return {label: rows[label] for label in ranked(rows, self.spec.target_kind)}
 
     @property

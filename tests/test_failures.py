@@ -399,3 +399,21 @@ def test_an_unknown_format_version_is_refused(engine):
     for name in "m.json", "nb_t":
         with pytest.raises(nbsql.Error, match=r"format version '?2"):
             db.model(name)
+
+
+def test_counts_that_wait_in_duckdb_are_checked_first_and_leave_nothing(tmp_path):
+    connection = duckdb.connect()
+    connection.execute("CREATE TABLE t (color TEXT, x DOUBLE, y TEXT)")
+    rows = [("red", 1.5, "a"), ("red", 2.5, "a"), (None, 4.0, "b"), ("blue", 9.0, "b")]
+    connection.executemany("INSERT INTO t VALUES (?, ?, ?)", [*rows, ("grey", 0.0, None)])
+    db, options = nbsql.connect(connection), {"target": "y", "gaussian": "x"}
+    in_file = db.fit("t", model=tmp_path / "m.json", **options)
+    connection.begin()
+    model = db.fit("t", **options)
+    with pytest.raises(nbsql.Error, match="only one class"):
+        db.fit("t", where="y = 'a'", **options)
+    connection.commit()
+    assert db.model("nb_t").knowledge == in_file.knowledge
+    assert connection.sql("SELECT * FROM duckdb_tables() WHERE temporary").fetchall() == []
+    connection.close()
+    assert model.knowledge == in_file.knowledge

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+import duckdb
 import pytest
 from pytest import approx
 from samples import MIXED_COLUMNS, T, chances, exact, flat, mixed, moment
@@ -395,3 +396,16 @@ def test_vertical_rows_can_hold_numbers_and_be_evaluated(engine):
         ]
         assert losses[0] == approx(losses[1])
     assert len(list(tall.explain("tall", **long))) == 90
+
+
+def test_a_large_table_is_sampled_alike_whatever_the_sign_of_its_keys():
+    connection = duckdb.connect()
+    edges = []
+    for shift in 0, -(2**31 - 1):  # keys that are equal modulo this prime share a draw
+        connection.execute(
+            f"CREATE OR REPLACE TABLE t AS SELECT i + {shift} AS id, hash(i) % 1000000 AS x,"
+            " i % 2 AS y FROM range(100000) r(i)"
+        )
+        edges.append(nbsql.connect(connection).fit("t", target="y", id="id").knowledge.edges)
+    assert edges[0] == edges[1]
+    assert len(edges[0]["x"]) == 9

@@ -68,8 +68,8 @@ def refuse_size(name: str, values: int, classes: int) -> None:
 
 
 def check_size(knowledge: Knowledge, longest: int) -> None:
-    freq, classes = knowledge.counts.freq, len(knowledge.classes)
-    if len(freq) > MOST_VALUES or len(freq) * classes > MOST_WEIGHTS:
+    cells, classes = knowledge.counts.size(), len(knowledge.classes)
+    if cells > MOST_VALUES or cells * classes > MOST_WEIGHTS:
         sizes = Counter({name: len(own) for name, own in knowledge.counts.by_attribute.items()})
         name, largest = sizes.most_common(1)[0]
         refuse_size(name, largest, classes)
@@ -78,7 +78,7 @@ def check_size(knowledge: Knowledge, longest: int) -> None:
                 f"The model would pass the limit of {MOST_WEIGHTS:,} values times classes."
                 f" Its largest feature is {name!r}; leave some out with --exclude."
             )
-    for attribute, *keys in freq if longest else ():
+    for attribute, *keys in knowledge.counts.freq if longest else ():
         if max(map(len, keys)) >= longest:
             name = knowledge.spec.target if len(keys[-1]) >= longest else attribute
             raise Error(

@@ -13,6 +13,7 @@ from nbsql.db.session import Session
 from nbsql.errors import Error, listed, not_found, notice
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
+from nbsql.learn.scratch import Scratch
 from nbsql.options import ModelOptions, names_of
 from nbsql.plan import fit
 from nbsql.plan.bundles import SMALL, Guesses
@@ -184,18 +185,23 @@ class Learner:
                 found[split - 1][name].append(float(high if centre is None else centre))
         return [{name: tuple(sorted(each[name])) for name in names} for each in found]
 
+    def counting(
+        self, source: Source, spec: Spec, edges: Sequence[Edges], splits: int = 1
+    ) -> list[Source]:
+        groups = max(2, self.sizes.get(spec.target, 2)) * splits
+        guesses = Guesses(self.sizes, self.rows_guess * splits, groups)
+        parts = self.session.cores if guesses.rows > SMALL else 1
+        return fit.bundled_counts(source, spec, edges, guesses, parts)
+
     def count(
         self, source: Source, spec: Spec, edges: Sequence[Edges], splits: int = 1
     ) -> list[Counts]:
         """The counts of each split that the rows are marked with."""
-        groups = max(2, self.sizes.get(spec.target, 2)) * splits
-        guesses = Guesses(self.sizes, self.rows_guess * splits, groups)
-        parts = self.session.cores if guesses.rows > SMALL else 1
         names = Shape.of(spec, SPLIT in source.marks).only(fit.COUNT_TYPES)
         wanted = [name if name in names else "0" for name in ("split", *fit.COUNT_TYPES)]
         queries = [
             part.query("AttrClass", part.select(wanted, "AttrClass"))
-            for part in fit.bundled_counts(source, spec, edges, guesses, parts)
+            for part in self.counting(source, spec, edges, splits)
         ]
         result = [Counts() for _ in range(splits)]
         has_moments, has_given = "total" in names, "given" in names
@@ -219,9 +225,15 @@ class Learner:
 
         return structure.search(self, source)
 
-    def learn(self, source: Source) -> Knowledge:
+    def learn(self, source: Source, scratch: Scratch | None = None) -> Knowledge:
         spec, edges = self.structure(source)
-        knowledge = Knowledge(spec, edges, self.count(source, spec, [edges])[0])
+        counts: Counts
+        if scratch:
+            (counted,) = self.counting(source, spec, [edges])
+            counts, self.unlabelled = scratch.fill(counted, Shape.of(spec))
+        else:
+            (counts,) = self.count(source, spec, [edges])
+        knowledge = Knowledge(spec, edges, counts)
         if "" in knowledge.class_rows and not source.marks:
             notice("Empty labels are a class of their own. To leave them out, use --where.")
         checks.check_size(knowledge, source.dialect.longest_category)

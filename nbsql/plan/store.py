@@ -95,15 +95,19 @@ class Store:
     def fill(self, part: str, source: Source, names: Iterable[str], relation: str) -> Sql:
         return source.sql(source.select(names, relation), self.written[part], names)
 
-    def save(self, knowledge: Knowledge, overwrite: bool) -> Plan:
-        """Store counts that are already known."""
+    def save(self, knowledge: Knowledge, overwrite: bool, counted: Sql | None = None) -> Plan:
+        """Store counts that are already known, from the relation `counted` if it holds them."""
         spec, edges = knowledge.spec, knowledge.edges
         bins = self.insert(
             "bins", BIN_TYPES, bin_rows(spec, edges, spec.treated("bins", "gaussian"))
         )
         shape = Shape.of(spec)
-        rows = knowledge.counts.rows(shape.pairs, shape.moments)
-        counts = self.insert("attrclass", shape.only(fit.COUNT_TYPES), rows)
+        types = shape.only(fit.COUNT_TYPES)
+        if counted:
+            counts = [self.fill("attrclass", self.blank, types, counted)]
+        else:
+            rows = knowledge.counts.rows(shape.pairs, shape.moments)
+            counts = self.insert("attrclass", types, rows)
         return self.write(spec, bins, counts, self.info(spec, edges), None if overwrite else spec)
 
     def learn(
