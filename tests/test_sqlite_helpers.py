@@ -5,7 +5,6 @@ import random
 import shutil
 import signal
 import sqlite3
-import tempfile
 import threading
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -33,10 +32,8 @@ def rows():
 
 
 @pytest.fixture
-def make(tmp_path, rows, monkeypatch):
+def make(tmp_path, rows):
     """Makes the table t, and returns a plain connection and a Database that has helpers."""
-    (tmp_path / "temp").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     opened = []
 
     def build(definition=f"({COLUMNS})", journal="delete"):
@@ -52,7 +49,7 @@ def make(tmp_path, rows, monkeypatch):
     yield build
     for each in opened:
         each.close()
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["t.db", "temp"]
+    assert os.listdir(tmp_path) == ["t.db"]
 
 
 def watch(db, stage, action=lambda: None):
@@ -146,6 +143,14 @@ def test_slices_give_the_table_of_one_connection(make, definition, where, slices
     for query in "SELECT * FROM {}", "SELECT name, type FROM pragma_table_info('{}')":
         ours, alone = (plain.execute(query.format(name)).fetchall() for name in ("nbsql", "alone"))
         assert ours == alone != []
+
+
+def test_slices_have_no_files_for_a_kill_to_leave_behind(make, tmp_path):
+    _, db = make()
+    model, listings = db.fit("t", target="y", id="id"), []
+    watch(db, "Fit", lambda: listings.append(os.listdir(tmp_path)))
+    model.predict("t", id="id", into="scores")
+    assert listings == [["t.db"]] * (CORES + 1)
 
 
 ENDLESS = "(WITH RECURSIVE r(n) AS (SELECT x UNION ALL SELECT n FROM r) SELECT MAX(n) FROM r)"

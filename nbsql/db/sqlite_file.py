@@ -85,7 +85,7 @@ class SQLiteFile(SQLiteSession):
         except DatabaseError:  # a table WITHOUT ROWID
             return []
         count = min(self.cores, (greatest - least) // LEAST_SLICE)
-        if count < 2 or not self.is_in_place():
+        if count < 2 or not (self.is_in_place() and os.access(self.path.parent, os.W_OK)):
             return []
         # The outer slices are open, for rows that come before the work starts.
         cuts = [least + (greatest - least) * number // count for number in range(1, count)]
@@ -97,15 +97,16 @@ class SQLiteFile(SQLiteSession):
             return super().apply(plan)
         # The write lock keeps the rows still, so every helper sees the same ones.
         with ExitStack() as afterwards, self.transaction(write=True):
-            folder = afterwards.enter_context(TemporaryDirectory(prefix="nbsql-"))
+            folder = TemporaryDirectory(prefix=".nbsql-", dir=self.path.parent)
+            afterwards.callback(folder.cleanup)
             with ExitStack() as stack:
                 helpers = self.helpers(len(plan.slices), stack)
                 for helper, table in zip(helpers, plan.slices, strict=True):
-                    path = Path(folder, name := table.schema[0])
+                    name = table.schema[0]
                     for session in helper, self:
-                        session.control("attach", name=name, path=str(path))
+                        session.control("attach", name=name, path=str(Path(folder.name, name)))
                     afterwards.callback(self.control, "detach", name=name)
-                    with suppress(OSError):  # without a name, not even a kill leaves it behind
-                        path.unlink()
+                with suppress(OSError):  # once nameless, not even a kill leaves the files behind
+                    folder.cleanup()
                 self.share(helpers, list(plan.slices.values()))
             super().apply(plan)
