@@ -79,7 +79,7 @@ class Database:
                 checks.check_target(knowledge.spec, knowledge.class_rows, learner.target_is_trusted)
                 learner.note_unlabelled()
             if isinstance(shelf, TableShelf):
-                shelf.save(knowledge, replace, scratch.relation if scratch else None)
+                shelf.save(knowledge, replace, scratch.table if scratch else None)
             elif shelf:
                 shelf.save(knowledge, replace)
         return Model(knowledge, shelf, self.reader)

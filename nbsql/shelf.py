@@ -13,7 +13,6 @@ from nbsql.errors import Error, listed, not_found
 from nbsql.knowledge import Knowledge
 from nbsql.plan.store import PARTS, Store
 from nbsql.spec import Spec
-from nbsql.templates import Sql
 
 
 def refuse_other(old: Spec, new: Spec, place: object) -> None:
@@ -103,11 +102,11 @@ class TableShelf:
                 raise Error(f"Some tables of the model {self.name} are gone. Fit it again.")
             raise not_found("model", self.name, self.names(self.session, self.store.name.schema))
 
-    def save(self, knowledge: Knowledge, overwrite: bool, counted: Sql | None = None) -> None:
+    def save(self, knowledge: Knowledge, overwrite: bool, scratch: Table | None = None) -> None:
         dialect = self.session.dialect
         first = dialect.transactions and not dialect.transactional_ddl and not self.present()
         try:
-            self.session.apply(self.store.save(knowledge, overwrite, counted))
+            self.session.apply(self.store.save(knowledge, overwrite, scratch))
         except BaseException:
             with suppress(Error):
                 if first and not self.spec():  # the new tables were not rolled back

@@ -153,7 +153,20 @@ def test_slices_have_no_files_for_a_kill_to_leave_behind(make, tmp_path):
     assert listings == [["t.db"]] * (CORES + 1)
 
 
-ENDLESS = "(WITH RECURSIVE r(n) AS (SELECT x UNION ALL SELECT n FROM r) SELECT MAX(n) FROM r)"
+# Runs for a minute or so, and then fails in a way of its own.
+SLOW = (
+    "(WITH RECURSIVE r(n) AS (SELECT x UNION ALL SELECT n + 1 FROM r WHERE n < 3e8)"
+    " SELECT ABS(-9223372036854775807 - SIGN(COUNT(*))) FROM r)"
+)
+
+
+@pytest.fixture
+def listening():
+    """CI may ignore Ctrl-C. Polars, once imported, keeps it from waking a waiting thread."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def interrupt():
@@ -162,18 +175,21 @@ def interrupt():
 
 @pytest.mark.parametrize(
     ("last_slice", "action", "failure"),
-    [("JSON('{' || x)", lambda: None, nbsql.Error), (ENDLESS, interrupt, KeyboardInterrupt)],
+    [("JSON('{' || x)", lambda: None, nbsql.Error), (SLOW, interrupt, KeyboardInterrupt)],
     ids=["failure", "Ctrl-C"],
 )
+@pytest.mark.usefixtures("listening")
 def test_one_helper_stopping_stops_all_and_keeps_the_old_table(make, last_slice, action, failure):
     plain, db = make()
     model = db.fit("t", target="y", id="id")
     model.predict("t", id="id", into="scores", where="id < 0")
     once = [action]
-    watch(db, "Fit", lambda: once and once.pop()())
-    where = f"CASE WHEN id < 2000 THEN 1 WHEN id < 15000 THEN {ENDLESS} ELSE {last_slice} END"
-    with pytest.raises(failure):
+    scoring = watch(db, "Fit", lambda: once and once.pop()())
+    where = f"CASE WHEN id < 2000 THEN 1 WHEN id < 15000 THEN {SLOW} ELSE {last_slice} END"
+    with pytest.raises(failure) as stopped:
         model.predict("t", id="id", into="scores", replace=True, where=where)
+    assert shared(scoring) == CORES
+    assert "overflow" not in f"{stopped.value} {stopped.value.__context__}"
     assert plain.execute("SELECT COUNT(*) FROM scores").fetchone() == (500,)
     model.predict("t", id="id", into="scores", replace=True)
     assert plain.execute("SELECT COUNT(*) FROM scores").fetchone() == (ROWS,)

@@ -11,7 +11,7 @@ import duckdb
 
 from nbsql.columns import Column, Table
 from nbsql.db.output import whole_file
-from nbsql.db.session import JOINED, Ending, Row, Session, kind_of
+from nbsql.db.session import JOINED, Ending, Row, Session, kind_of, results
 from nbsql.dialects import DIALECTS
 from nbsql.templates import Sql, Statement, raw, statement
 
@@ -44,7 +44,7 @@ class DuckSession(Session):
         # The calling thread joins in DuckDB's work, and may then not see a signal for minutes.
         with ThreadPoolExecutor(1) as helper:
             try:
-                return helper.submit(call, argument).result()
+                return results([helper.submit(call, argument)])[0]
             except KeyboardInterrupt:
                 self.connection.interrupt()
                 raise

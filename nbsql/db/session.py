@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import (
     AbstractContextManager,
     ExitStack,
@@ -42,6 +43,16 @@ KINDS: dict[Kind, str] = {
 def kind_of(type_name: str) -> Kind:
     name = re.sub(r"'(?:[^']|'')*'", "", type_name.lower())  # an enum's values say nothing
     return next((kind for kind, pattern in KINDS.items() if re.match(pattern, name)), "other")
+
+
+def results(jobs: Sequence[Future[Any]]) -> list[Any]:
+    """Raises at the first failure. A wait with no timeout misses Ctrl-C once Polars is imported."""
+    pending = set(jobs)
+    while pending:
+        done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+        for job in done:
+            job.result()
+    return [job.result() for job in jobs]
 
 
 class Session(ABC):

@@ -5,13 +5,13 @@ A helper is one more connection, which only reads the file, in a thread of its o
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbsql.columns import Table
-from nbsql.db.session import Ending, Row
+from nbsql.db.session import Ending, Row, results
 from nbsql.db.sqlite import SQLiteSession
 from nbsql.errors import DatabaseError
 from nbsql.script import Plan
@@ -75,9 +75,7 @@ class SQLiteFile(SQLiteSession):
                 threads.submit(lambda h=helper, sql=step.sql: h.execute(sql).fetchall())
                 for helper, step in zip(helpers, steps, strict=True)
             ]
-            for job in as_completed(jobs):
-                job.result()
-            return [row for job in jobs for row in job.result()]
+            return [row for rows in results(jobs) for row in rows]
 
     def slices(self, table: Table) -> list[tuple[int, int]]:
         try:

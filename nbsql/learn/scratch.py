@@ -14,21 +14,16 @@ from nbsql.plan.source import Source
 from nbsql.script import drop
 from nbsql.templates import Sql, finish, macro
 
-TABLE = Table(("temp", "main", "nbsql_counts"))
-
 
 @dataclass(frozen=True)
 class Scratch:
     """A temporary table. The model is replaced from it only once its counts have been checked."""
 
     session: Session
+    table = Table(("temp", "main", "nbsql_counts"))
 
     def sql(self, name: str, *arguments: object) -> Sql:
-        return macro(self.session.dialect, "fit/scratch", name, TABLE, *arguments)
-
-    @property
-    def relation(self) -> Sql:
-        return self.sql("labelled")
+        return macro(self.session.dialect, "fit/scratch", name, self.table, *arguments)
 
     def fill(self, counted: Source, shape: Shape) -> tuple[PackedCounts, float]:
         """The counts, and the number of rows that have no label."""
@@ -44,11 +39,11 @@ class Scratch:
 
 @contextmanager
 def scratch_for(session: Session, wanted: bool) -> Iterator[Scratch | None]:
-    if not (wanted and session.dialect.json_rows):
-        yield None
-        return
+    """Saving the model drops the table. This drops it after a failure."""
+    scratch = Scratch(session) if wanted and session.dialect.json_rows else None
     try:
-        yield Scratch(session)
-    finally:
+        yield scratch
+    except BaseException:
         with suppress(Error):  # a caller's transaction that has failed takes the table with it
-            session.run(*drop(session.dialect, [TABLE]))
+            session.run(*drop(session.dialect, [scratch.table] if scratch else []))
+        raise

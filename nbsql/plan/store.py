@@ -95,20 +95,22 @@ class Store:
     def fill(self, part: str, source: Source, names: Iterable[str], relation: str) -> Sql:
         return source.sql(source.select(names, relation), self.written[part], names)
 
-    def save(self, knowledge: Knowledge, overwrite: bool, counted: Sql | None = None) -> Plan:
-        """Store counts that are already known, from the relation `counted` if it holds them."""
+    def save(self, knowledge: Knowledge, overwrite: bool, scratch: Table | None = None) -> Plan:
+        """Store counts that are already known, from the `scratch` table if they wait there."""
         spec, edges = knowledge.spec, knowledge.edges
         bins = self.insert(
             "bins", BIN_TYPES, bin_rows(spec, edges, spec.treated("bins", "gaussian"))
         )
         shape = Shape.of(spec)
         types = shape.only(fit.COUNT_TYPES)
-        if counted:
+        if scratch:
+            counted = macro(self.dialect, "fit/scratch", "labelled", scratch)
             counts = [self.fill("attrclass", self.blank, types, counted)]
         else:
             rows = knowledge.counts.rows(shape.pairs, shape.moments)
             counts = self.insert("attrclass", types, rows)
-        return self.write(spec, bins, counts, self.info(spec, edges), None if overwrite else spec)
+        plan = self.write(spec, bins, counts, self.info(spec, edges), None if overwrite else spec)
+        return replace(plan, finish=[*plan.finish, *drop(self.dialect, filter(None, [scratch]))])
 
     def learn(
         self,
