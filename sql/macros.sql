@@ -176,10 +176,10 @@
   {% endif %}
 {% endmacro %}
 
-{% macro with_attributes(attributes, by_number=true) %}
+{% macro with_attributes(attributes) %}
 {% if not d.unnest %}
 CROSS JOIN (
-  {{ (constants({"k": "integer", "attribute": "text"}, numbered(attributes)) if by_number else constants({"attribute": "text"}, attributes | batch(1) | list)) | indent }}
+  {{ constants({"k": "integer", "attribute": "text"}, numbered(attributes)) | indent }}
 ) a
 {% endif %}
 {% endmacro %}

@@ -30,9 +30,9 @@
 {% set branches = [] %}
 {% if terms %}
 {% set branch %}
-{% set few = terms | length <= 12 and not d.unnest %}
+{% set few = terms | length <= 12 %}
 SELECT
-  {{ (keep + [m.attribute_of(terms)]) | join }},
+  {{ (keep + ["a.attribute" | safe if few else m.attribute_of(terms)]) | join }},
 {% for name in names %}
 {% set choices = [] %}
 {% for inputs in terms.values() %}{% do choices.append(part(name, inputs) | trim) %}{% endfor %}
@@ -51,7 +51,13 @@ SELECT
 {% endif %}
 {% endfor %}
 FROM {{ source.relation }} t
-{{ m.with_attributes(terms, not few) }}
+{% if few %}
+CROSS JOIN (
+  {{ m.constants({"attribute": "text"}, terms | batch(1) | list) | indent }}
+) a
+{% else %}
+{{ m.with_attributes(terms) }}
+{% endif %}
 {% endset %}
 {% do branches.append(branch) %}
 {% endif %}
