@@ -1,7 +1,6 @@
 """Data files as people save them are read to the right values, or refused with the mend."""
 
 from datetime import date, datetime
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -10,7 +9,6 @@ from nbsql.db.file_options import FileOptions
 from nbsql.db.files import DataFile
 from nbsql.errors import Error, UsageError
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
 CLEAN = "id,city,amount,ok\n007,Köln,1234.5,yes\n012,None,2.25,no\n120,São Paulo,-3,yes\n"
 KINDS = {"id": "text", "city": "text", "amount": "number", "ok": "text"}
 ROWS = [
@@ -228,7 +226,6 @@ def test_bad_options(option):
         FileOptions(**{option: "nonsense"})
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs the public data sets in ../shared/data")
 @pytest.mark.parametrize(
     ("name", "rows", "columns"),
     [
@@ -239,6 +236,6 @@ def test_bad_options(option):
         ("spam.csv", 5572, 5),
     ],
 )
-def test_published_files(name, rows, columns):
-    kinds, found = load(SHARED / "as-published" / name)
+def test_published_files(public_data, name, rows, columns):
+    kinds, found = load(public_data / "as-published" / name)
     assert (len(found), len(kinds)) == (rows, columns)
