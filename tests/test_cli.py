@@ -52,7 +52,8 @@ def test_a_typed_row_scores_as_the_same_row_of_a_table(embedded, run):
     embedded.table("t", MIXED_COLUMNS, mixed(80))
     run(f"fit {embedded.path} --table t --target class --model m.json")
     expected = run(f"predict {embedded.path} --table t --model m.json --where 'id < 9'").rows
-    for row in expected:
+    for defused in expected:
+        row = {name: cell.removeprefix("'") for name, cell in defused.items()}
         cells = [
             f"--row {shlex.quote(f'{name}={row[name]}')}" for name in list(MIXED_COLUMNS)[2:-1]
         ]

@@ -267,6 +267,16 @@ def test_markup_and_escapes_stay_text(cli):
     assert "\x1b" not in cli("show", "\x1b[2J.csv").err
 
 
+def test_a_formula_is_defused_in_a_file_and_exact_in_a_pipe(cli):
+    pandas.DataFrame({"x": ["=1+1", "b"] * 2, "y": list("uv") * 2}).to_csv("f.csv", index=False)
+    cli("fit", "f.csv", "--target", "y")
+    command = [sys.executable, "-m", "nbsql", "predict", "f.csv"]
+    with open("out.csv", "w") as file:
+        subprocess.run(command, stdout=file, check=True)
+    assert pandas.read_csv("out.csv").x[0] == "'=1+1"
+    assert subprocess.check_output(command, text=True).splitlines()[1].startswith("=1+1,")
+
+
 def test_rows_on_a_terminal(cli):
     frame = pandas.read_csv(LENSES).assign(**{f"padding_{n}": "x" * 50 for n in range(9)})
     frame.to_csv("wide.csv", index=False)

@@ -104,7 +104,8 @@ def print_rows(
     else:
         if on_terminal:
             names, batches = harmless(names), ([harmless(row) for row in b] for b in batches)
-        write_csv(sys.stdout, names, filter(None, batches), defuse=False)
+        # A file may be opened in a spreadsheet, while a pipe feeds a program.
+        write_csv(sys.stdout, names, filter(None, batches), defuse=sys.stdout.seekable())
 
 
 def harmless(row: Iterable[Any]) -> tuple[Any, ...]:
