@@ -16,7 +16,7 @@ from nbsql.errors import Error, not_found
 from nbsql.options import ModelOptions, RowOptions, names_of, require
 from nbsql.plan.source import Source
 from nbsql.spec import wanted_kinds
-from nbsql.values import key_of
+from nbsql.values import key_of, span_text
 
 QUALIFIED = re.compile(r"(from|join)\s+[^\s(]+\.")
 
@@ -29,11 +29,17 @@ class Reading:
     label: str | None = None
     strict: bool = True
     lenient: Sequence[str] = ()  # these are text if doubtful, even when strict
+    long: Sequence[str] = ()  # the attribute and value columns. `kinds` is then by attribute.
 
     @classmethod
     def to_learn(cls, options: ModelOptions) -> "Reading":
         lenient = [*names_of(options.categorical), *names_of(options.exclude)]
         return cls(wanted_kinds(options), options.target, not options.features, lenient)
+
+    def of(self, rows: RowOptions) -> "Reading":
+        return (
+            Reading(self.kinds, strict=False, long=names_of(rows.long)[1:]) if rows.long else self
+        )
 
 
 class Reader:
@@ -67,7 +73,7 @@ class Reader:
             name += "_2"
         if is_frame(data):
             with self.session.transaction(), self.session.translating("Frame"):
-                connection.register(name, data)
+                connection.register(name, with_spans_as_text(data))
             self.views[name] = lambda _: []
             return name
         if engine_of(Path(data)):
@@ -89,8 +95,8 @@ class Reader:
     def retype(self, source: Source, reading: Reading) -> None:
         """Read a data file as it was read for `source`, if it has been read otherwise since."""
         name = source.table.name if source.table else self.default
-        if name in self.views and not source.long_id:
-            self.views[name](reading)
+        if name in self.views:
+            self.views[name](reading.of(source.options))
 
     def named(self, rows: Any) -> str | None:
         """The table that `rows` means: a name, or beside a data file another file or a frame."""
@@ -114,9 +120,7 @@ class Reader:
     def source(self, options: RowOptions, reading: Reading, target: str | None = None) -> Source:
         session, name = self.session, options.table or self.default
         require(name or options.query, "Name the rows with --table or --query.")
-        if options.long:
-            _, attribute, value = names_of(options.long)
-            reading = Reading({attribute: "text", value: "text"}, strict=False)
+        reading = reading.of(options)
         with session.transaction():
             table, is_view = self.find(name) if name else (None, True)
             columns = self.views[table.name](reading) if table and table.name in self.views else []
@@ -151,6 +155,16 @@ class Reader:
             in_order=self.in_memory and not source.costly,
         )
         return source.vertical(target)
+
+
+def with_spans_as_text(frame: Any) -> Any:
+    """DuckDB has no type for pandas' periods, or for the intervals that `cut` makes."""
+    for name, own in frame.dtypes.items() if hasattr(frame, "iloc") else ():
+        inner = own.categories.dtype if own.name == "category" else own
+        if inner.name.startswith(("interval", "period")):
+            frame = frame.copy(deep=False)
+            frame[name] = frame[name].map(span_text, na_action="ignore")
+    return frame
 
 
 def typed_row(

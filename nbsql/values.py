@@ -48,6 +48,8 @@ def key_of(value: Any, kind: Kind, place: str) -> str | None:
         if (truth := TRUTH.get(str(value).strip().lower().removesuffix(".0"))) is None:
             raise Error(f"{place} needs true or false, not {value!r}.")
         return truth
+    if hasattr(value, "closed_left"):
+        return span_text(value)
     if kind == "text" and (isinstance(value, bool) or not isinstance(value, float | Decimal)):
         return str(value).lower() if isinstance(value, bool) else str(value).rstrip(" ")
     if kind in ("integer", "number") and re.fullmatch(r"-?\d+", str(value)):
@@ -58,6 +60,11 @@ def key_of(value: Any, kind: Kind, place: str) -> str | None:
     if kind == "date":
         return datetime.fromtimestamp(number, UTC).date().isoformat()
     return str(int(number)) if number.is_integer() else f"{Decimal(repr(number)):.18f}".rstrip("0")
+
+
+def span_text(span: object) -> str:
+    """pandas turns the interval (0, 5] into (0.0, 5.0] wherever a value beside it is missing."""
+    return re.sub(r"\.0\b", "", str(span))
 
 
 def value_of(key: str, kind: Kind) -> Any:

@@ -66,6 +66,7 @@ SAVED = {
     "empty rows": CLEAN.replace("no\n", "no\n\n,,,\n  \n") + ",,,\n\n",
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
     "repeated header": CLEAN.replace("no\n", "no\nid,city,amount,ok\n"),
+    "sections": CLEAN.replace("no\n", "no\n,,,\nBrazil,,,\nid,city,amount,ok\n"),
     "totals": CLEAN + "Total,,1233.75,\n",
 }
 
@@ -75,7 +76,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, how):
     assert read(SAVED[how]) == (KINDS, ROWS)
 
 
-@pytest.mark.parametrize("how", ["title", "empty rows", "repeated header", "totals"])
+@pytest.mark.parametrize("how", ["title", "empty rows", "repeated header", "sections", "totals"])
 def test_skipped_rows_get_a_notice(read, how, caplog):
     read(SAVED[how])
     assert "Skipped" in caplog.text

@@ -108,3 +108,38 @@ def test_a_frame_with_empty_or_numbered_columns():
     for job in lambda: model.predict([{"x": 1}]), lambda: model.predict_one(None):
         with pytest.raises(nbsql.UsageError):
             job()
+
+
+def test_a_frame_of_intervals_and_periods():
+    frame = pd.DataFrame(
+        {
+            "band": pd.cut([1, 2, 8, 9, np.nan], [0, 5, 10]),
+            "month": pd.PeriodIndex(["2024-01"] * 2 + ["2024-02"] * 3, freq="M"),
+            "y": list("aabbb"),
+        }
+    )
+    model = nbsql.connect(frame).fit(target="y")
+    assert {value for value, _ in model.knowledge.counts.of("band")} == {"(0, 5]", "(5, 10]"}
+    rows = list(model.predict(frame))
+    assert [row.predicted for row in rows] == list("aabbb")
+    alone = [model.predict_one(row).probability for row in frame.to_dict("records")]
+    assert alone == approx([row.probability for row in rows])
+
+
+def test_vertical_numbers_are_read_as_the_file_spells_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def fitted(numbers, **file_options):
+        rows = (f"{n};x;{x}\n{n};code;007\n{n};y;{n % 2}\n" for n, x in enumerate(numbers))
+        (tmp_path / "long.csv").write_text("id;name;value\n" + "".join(rows))
+        db = nbsql.connect("long.csv", **file_options)
+        model = db.fit(long="id,name,value", target="y", numeric="x", replace=True)
+        return model.knowledge, list(model.predict(long="id,name,value"))
+
+    clean = fitted(["1234", "2.5", "900", "NA"])
+    assert [value for value, _ in clean[0].counts.of("code")] == ["007"]
+    assert fitted(["1.234", "2,5", "900", "NA"]) == clean
+    assert fitted(["1,234", "2.5", "900", "NA"]) == clean
+    assert fitted(["1.234", "2.500", "900"], decimal=",") == fitted(["1234", "2500", "900"])
+    with pytest.raises(nbsql.Error, match=r"data row 1 holds '1\.234'.*--decimal"):
+        fitted(["1.234", "2.500", "900"])

@@ -3,7 +3,7 @@
 import csv
 import glob
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -60,11 +60,14 @@ class DataFile:
         *,
         strict: bool = True,
         lenient: Iterable[str] = (),
+        long: Sequence[str] = (),
     ) -> list[Column]:
         """Make the view. A doubtful column is text if it is `lenient`, or unless `strict`."""
         if self.suffix in PARQUET_SUFFIXES:
             return [Column(name, kind) for name, kind in self.declared.items()]
         names = list(self.positions)
+        numeric = [name for name, kind in kinds.items() if long and kind in ("integer", "number")]
+        kinds = dict.fromkeys(long, "text") or kinds
         forced = {match_name(name, names): kind for name, kind in kinds.items()}
         target = match_name(label, names) if label else None
         readings, forgiven = [], {match_name(name, names) for name in lenient}
@@ -82,19 +85,32 @@ class DataFile:
                     if kind or (strict and name not in forgiven):
                         raise
                     readings.append(self.reading(name, "text"))
+            attribute, value = [match_name(name, names) for name in long] or (None, None)
+            if numeric and attribute and value:
+                readings[names.index(value)]["numbers"] = self.numbers(attribute, value, numeric)
             self.run("view", view=self.name, readings=readings)
         return [Column(r["name"], r["kind"], as_typed=r["twin"]) for r in readings]
 
-    def reading(self, name: str, forced: Kind | None) -> dict[str, Any]:
+    def numbers(self, attribute: str, value: str, numeric: Sequence[str]) -> dict[str, Any]:
+        """How to cast the values of vertical rows whose attribute is `numeric`."""
+        rows = {"at": self.positions[attribute], "names": numeric}
+        counted = self.shapes_of([self.positions[value]], only=rows)
+        shapes = {shape: seen for _, shape, seen in counted}
+        return self.reading(value, "number", shapes) | {"rows": rows}
+
+    def reading(
+        self, name: str, forced: Kind | None, shapes: cells.Shapes | None = None
+    ) -> dict[str, Any]:
         """How to cast a column, once every cell is known to survive it."""
         at, place = self.positions[name], f"column {name!r} of {self.path.name}"
-        kind = forced or cells.guess_kind(self.shapes[at])
-        reading = {"name": name, "at": at, "kind": kind, "twin": None}
+        shapes = self.shapes[at] if shapes is None else shapes
+        kind = forced or cells.guess_kind(shapes)
+        reading = {"name": name, "at": at, "kind": kind, "twin": None, "numbers": None}
         if kind in ("text", "other"):
             if not forced:
-                cells.note_units(self.shapes[at], place)
+                cells.note_units(shapes, place)
             return reading
-        shapes, way = self.shapes[at], None
+        way = None
         mend = "Mend the cell" + (
             ", or the option that names the column."
             if forced
@@ -140,14 +156,19 @@ class DataFile:
         self.shapes = {at: {} for at in range(width)}
         undecided = list(self.shapes)
         for limit in (SAMPLE_ROWS, None):
-            counted = self.run("shapes", positions=undecided, limit=limit, marks=MISSING_MARKS)
-            for at, shape, *seen in counted:
-                self.shapes[at][shape] = cells.Seen(*seen)
+            for at, shape, seen in self.shapes_of(undecided, limit):
+                self.shapes[at][shape] = seen
             undecided = [
                 at for at in undecided if cells.count(self.shapes[at], {"text"}) < SAMPLE_ROWS / 2
             ]
             if not undecided:
                 break
+
+    def shapes_of(
+        self, positions: Sequence[int], limit: int | None = None, only: object = None
+    ) -> list[tuple[int, str, cells.Seen]]:
+        rows = self.run("shapes", positions=positions, limit=limit, only=only, marks=MISSING_MARKS)
+        return [(at, shape, cells.Seen(*seen)) for at, shape, *seen in rows]
 
     def load_json(self) -> None:
         path = literal_path(self.path)
@@ -207,7 +228,7 @@ class DataFile:
 
     def tidy(self, layout: layouts.Layout) -> None:
         """Name the columns, and take out what a spreadsheet leaves around its data."""
-        for what in ("empty", "repeated header", "totals"):
+        for what in ("empty", "section title", "repeated header", "totals"):
             [(removed,)] = self.run("remove_rows", what=what, header=layout.header)
             if removed:
                 notice(f"Skipped {removed} {what} row{'s' * (removed > 1)} in {self.path.name}.")

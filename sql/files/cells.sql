@@ -61,6 +61,9 @@ CAST(coalesce(
   {% endif %}
   TRY_CAST({{ cell }} AS TIMESTAMP)
 ) AS {% if reading.kind == "date" %}DATE{% else %}TIMESTAMP{% endif %})
+{% elif reading.numbers %}
+CASE WHEN c{{ reading.numbers.rows.at }} IN ({{ reading.numbers.rows.names | lits }})
+  THEN CAST({{ value(reading.numbers) }} AS VARCHAR) ELSE {{ cell }} END
 {% else %}
 {{ cell }}
 {% endif %}

@@ -48,6 +48,8 @@ FROM (
   FROM {{ table | ident }}
   {% if limit %}
   WHERE rowid < {{ limit }}
+  {% elif only %}
+  WHERE c{{ only.at }} IN ({{ only.names | lits }})
   {% endif %}
 )
 WHERE cell IS NOT NULL
