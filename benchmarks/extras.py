@@ -1,5 +1,6 @@
 """The measurements that are not a plain fit and score. Each yields (job, ours, other, theirs)."""
 
+import os
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from importlib import resources
 
 import duckdb
 import pandas as pd
+import pyarrow.csv
 import rivals
 import tables
 from sklearn.feature_extraction.text import CountVectorizer
@@ -88,8 +90,11 @@ def large(folder):
         job = f"10M: emitted predict script{', `--inline`' * inline} (s)"
         yield job, seconds(lambda script=script: plain.sql(script)), "Python API", score
 
+    pull = rivals.FastPull(plain, "t", names, [])
+    pull.fit()
+    as_csv = seconds(lambda: pyarrow.csv.write_csv(pull.predictions(), os.devnull))
+
     def regression():
-        pull = rivals.FastPull(plain, "t", names, [])
         rows = plain.arrow(f"SELECT {pull.select}, y FROM t")
         codes = pd.DataFrame(
             {c: rows[c].combine_chunks().dictionary_encode().indices for c in [*names, "y"]}
@@ -117,7 +122,8 @@ def large(folder):
     )
     into = command(folder, "predict", *rows, "--into", "ours", "--replace")
     yield "10M: `nbsql predict --into`, command (s)", into, "Python API", score
-    yield "10M: `nbsql predict` to a pipe (s)", command(folder, "predict", *rows), "`--into`", into
+    piped = command(folder, "predict", *rows)
+    yield "10M: `nbsql predict` as CSV, command (s)", piped, "fast pull, Arrow's CSV writer", as_csv
 
     def peak(*where):
         line = [sys.executable, "-c", MEMORY, "predict", *rows, *where]

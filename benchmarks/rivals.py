@@ -90,12 +90,15 @@ class FastPull:
         return np.array([np.asarray(each) for each in codes], dtype=np.int64).T
 
     def score(self):
+        self.db.write("theirs", self.predictions())
+
+    def predictions(self):
         rows = self.db.arrow(f"SELECT id, {self.select} FROM {self.table}")
         codes = [pc.index_in(rows[name], self.values[name]) for name in self.categories]
         chances = self.model.predict_proba(self.matrix(rows, codes))
         predicted = self.values["y"].take(chances.argmax(axis=1))
         result = {"id": rows["id"], "predicted": predicted, "probability": chances.max(axis=1)}
-        self.db.write("theirs", pa.table(result))
+        return pa.table(result)
 
 
 class UsualPull(FastPull):
@@ -120,12 +123,12 @@ class UsualPull(FastPull):
             self.bins = KBinsDiscretizer(10, encode="ordinal").fit(rows[self.numbers])
         self.model = CategoricalNB().fit(self.encoded(rows), rows["y"])
 
-    def score(self):
+    def predictions(self):
         rows = self.frame("id")
         chances = self.model.predict_proba(self.encoded(rows))
         predicted = self.model.classes_[chances.argmax(axis=1)]
         result = {"id": rows["id"], "predicted": predicted, "probability": chances.max(axis=1)}
-        self.db.write("theirs", pa.table(result))
+        return pa.table(result)
 
 
 class Article:

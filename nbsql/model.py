@@ -207,11 +207,13 @@ class Model:
         if destination.into or destination.view:
             session.apply(plan)
             return None
-        if destination.output:
-            session.write_file(plan.body[0], output.names, Path(destination.output))
-            return None
         prepare = partial(reader.retype, source, reading) if reader else lambda: None
-        return Rows(session, plan.body[0], output.names, prepare)
+        scalars = all(column.kind != "other" for column in source.ids or source.columns)
+        result = Rows(session, plan.body[0], output.names, prepare, scalars)
+        if destination.output:
+            result._write(Path(destination.output))
+            return None
+        return result
 
     def _change(self, table: Any, options: dict[str, Any], sign: int) -> "Model":
         reader, rows = self._open(table, options)

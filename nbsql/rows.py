@@ -2,8 +2,10 @@
 
 import importlib.util
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
+from nbsql.db import output
 from nbsql.db.session import Session
 from nbsql.errors import Error
 from nbsql.templates import Statement
@@ -34,15 +36,30 @@ class Rows:
     """Nothing runs until the rows are asked for, and they are fetched a batch at a time."""
 
     def __init__(
-        self, session: Session, query: Statement, columns: list[str], prepare: Callable[[], object]
+        self,
+        session: Session,
+        query: Statement,
+        columns: list[str],
+        prepare: Callable[[], object],
+        scalars: bool,
     ) -> None:
         self._session, self._query, self._prepare = session, query, prepare
+        self._scalars = scalars  # no blobs or nested values, which engines spell in their own ways
         self.columns = columns
         self.sql = query.sql
 
-    def batches(self) -> Iterator[Sequence[tuple[Any, ...]]]:
+    def batches(self, for_csv: bool = False) -> Iterator[Sequence[tuple[Any, ...]]]:
         self._prepare()
-        return self._session.batches(self._query, len(self.columns))
+        session, query = self._session, self._query
+        if for_csv and self._scalars:
+            query = session.as_lines(query, self.columns)
+        return session.batches(query, len(self.columns))
+
+    def _write(self, path: Path) -> None:
+        """For `output=`, which has checked the path."""
+        if not self._session.write_file(self._query, path):
+            batches = self.batches(for_csv=path.suffix.lower() in output.DELIMITERS)
+            output.write_file(path, self.columns, batches)
 
     def __iter__(self) -> Iterator[Row]:
         places = {name: place for place, name in enumerate(self.columns)}

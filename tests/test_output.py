@@ -10,7 +10,9 @@ from uuid import UUID
 import duckdb
 import pytest
 
-from nbsql.db.output import check_writable, write_csv, write_file
+import nbsql
+from nbsql.db.csv_writer import write_csv
+from nbsql.db.output import check_writable, write_file
 from nbsql.errors import Error
 
 SUFFIXES = [".csv", ".tsv", ".parquet", ".xlsx"]
@@ -33,6 +35,38 @@ def test_csv_defuses_formulas_and_nothing_else():
     assert csv_cells(formulas) == ["'" + formula for formula in formulas]
     plain = ["-5", "+1.5e3", "-", "+", "<=50K", "007", 'a,"b"\n=c', "a\rb"]
     assert csv_cells(plain) == plain
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("'plain é'", "''", "NULL::TEXT", "'a,b'", "'a' || chr(9)", "'\"'", "chr(10)", "chr(0)"),
+        *("'=1+1'", "'-5'", "'-' || chr(0) || 'A1'", "'-a'::ENUM('-a')", "'a' COLLATE nocase"),
+        *("-7", "-1e-7", "1e22", "'-inf'::DOUBLE", "-1.50", "false", "DATE '2024-01-02'"),
+        *("TIMESTAMP '2024-01-02 03:04:05'", "'ab'::BLOB", "['a', 'b']"),
+    ],
+)
+def test_rows_that_duckdb_joins_are_spelled_like_any_others(tmp_path, cell, suffix):
+    connection = duckdb.connect()
+    connection.sql(f"CREATE TABLE t AS SELECT i % 2 AS x, x AS y, {cell} AS c FROM range(4) r(i)")
+    model = nbsql.connect(connection).fit("t", target="y", features="x")
+    joined, apart = tmp_path / f"joined{suffix}", tmp_path / f"apart{suffix}"
+    model.predict("t", output=joined, scores=True)
+    rows = model.predict("t", scores=True)
+    write_file(apart, rows.columns, rows.batches())
+    assert joined.read_bytes() == apart.read_bytes()
+
+
+def test_joined_rows_keep_their_order(tmp_path):
+    connection = duckdb.connect()
+    columns = "i AS id, i % 3 AS a, i % 7 AS b, (i % 2 + a) // 2 AS y"
+    connection.sql(f"CREATE TABLE t AS SELECT {columns} FROM range(3000) r(i)")
+    model = nbsql.connect(connection).fit("t", target="y", id="id")
+    model.explain("t", id="id", output=tmp_path / "why.csv")
+    with (tmp_path / "why.csv").open() as file:
+        written = [(int(row["id"]), row["feature"]) for row in csv.DictReader(file)]
+    assert written == [(row.id, row.feature) for row in model.explain("t", id="id")]
 
 
 def test_parquet_keeps_types_that_show_late(tmp_path):

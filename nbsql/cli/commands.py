@@ -114,7 +114,8 @@ def score(job: str, given: Given) -> None:
         if rows is None:
             terminal.say(f"Wrote {place}.")
         else:
-            terminal.print_rows(rows.columns, rows.batches(), format, bars=job == "explain")
+            batches = rows.batches(for_csv=format in (None, "csv") and not sys.stdout.isatty())
+            terminal.print_rows(rows.columns, batches, format, bars=job == "explain")
 
 
 @command(nbsql, flags.source, *PREDICT, flags.row, FILE, *COMMON)

@@ -17,7 +17,7 @@ from typing import Any
 import click
 
 from nbsql.cli.progress import status
-from nbsql.db.output import Batches, as_text, write_csv
+from nbsql.db.csv_writer import Batches, as_text, write_csv
 from nbsql.db.session import Session, Watcher
 from nbsql.model import Model
 from nbsql.present.blocks import Document, Result, visible

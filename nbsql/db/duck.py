@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 
 from nbsql.columns import Column, Table
+from nbsql.db.csv_writer import STAND_IN
 from nbsql.db.output import whole_file
 from nbsql.db.session import JOINED, Ending, Row, Session, kind_of, results
 from nbsql.dialects import DIALECTS
@@ -53,12 +54,17 @@ class DuckSession(Session):
         with self.transaction(), self.running(query):
             return self.wait(lambda sql: self.connection.sql(sql).to_arrow_table(), query.sql)
 
-    def write_file(self, query: Statement, names: Sequence[str], path: Path) -> None:
+    def as_lines(self, query: Statement, names: Sequence[str]) -> Statement:
+        facts = {"query": raw(query.sql), "names": names, "stand_in": STAND_IN}
+        return statement(self.dialect, query.stage, "db/duckdb_lines", **facts)
+
+    def write_file(self, query: Statement, path: Path) -> bool:
         if path.suffix.lower() != ".parquet" or not self.owned:
-            return super().write_file(query, names, path)
+            return False
         with whole_file(path) as draft:
             facts = {"query": raw(query.sql), "path": str(draft)}
             self.rows(statement(self.dialect, query.stage, "db/duckdb_parquet", **facts))
+        return True
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)

@@ -1,35 +1,28 @@
 """Writes rows to a CSV, Parquet or xlsx file, whole or not at all."""
 
 import csv
-import io
-import json
 import math
 import os
 import pickle
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time
 from decimal import Decimal
 from glob import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TextIO
+from typing import Any
 from uuid import UUID, uuid4
 
+from nbsql.db.csv_writer import PLAIN, Batches, as_text, write_csv
 from nbsql.dialects import DIALECTS
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.templates import Sql, statement
 
-Batches = Iterable[Sequence[tuple[Any, ...]]]
-
-OUTPUT_SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
+OUTPUT_SUFFIXES = (*DELIMITERS, ".parquet", ".xlsx")
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
-FORMULA_START = re.compile(r"\0[-=+@\t\r]")
-HARMLESS = re.compile(r"[-=+@]+|[-+][\d.,]+([eE][-+]?\d+)?%?")
-# What the csv module spells well by itself.
-PLAIN = {str, int, float, date, datetime, time, UUID, type(None)}
 PARQUET_TYPES: dict[type, str] = {
     **{bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", Decimal: "DECIMAL", UUID: "UUID"},
     **{date: "DATE", datetime: "TIMESTAMP", time: "TIME", dict: "JSON", list: "JSON"},
@@ -76,55 +69,7 @@ def write_file(path: Path, names: Sequence[str], batches: Batches) -> int:
         if suffix == ".xlsx":
             return write_xlsx(draft, names, batches)
         with draft.open("w", encoding="utf-8", newline="") as file:
-            return write_csv(file, names, batches, "\t" if suffix == ".tsv" else ",")
-
-
-def write_csv(
-    stream: TextIO,
-    names: Sequence[str],
-    batches: Batches,
-    delimiter: str = ",",
-    defuse: bool = True,
-) -> int:
-    def spelled(batch: Sequence[Sequence[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-        columns = (csv_column(cells, defuse) for cells in zip(*batch, strict=True))
-        writer.writerows(zip(*columns, strict=True))
-        return text.getvalue()
-
-    stream.write(spelled([names]))
-    rows = 0
-    for batch in batches:
-        text = spelled(batch)
-        # The csv module may leave a carriage return unquoted, which would split its row.
-        stream.write(spelled(batch, csv.QUOTE_NONNUMERIC) if "\r" in text else text)
-        rows += len(batch)
-    return rows
-
-
-def csv_column(cells: Sequence[Any], defuse: bool) -> Sequence[Any]:
-    """Checks a whole column at once, because few need any work cell by cell."""
-    types = set(map(type, cells))
-    if not types <= PLAIN:
-        cells, types = [cell if cell is None else as_text(cell) for cell in cells], {str}
-    if defuse and str in types and FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))):
-        return [defused(cell) if isinstance(cell, str) else cell for cell in cells]
-    return cells
-
-
-def defused(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running text as a formula."""
-    risky = FORMULA_START.match("\0" + text[:1]) and not HARMLESS.fullmatch(text)
-    return "'" + text if risky else text
-
-
-def as_text(cell: object) -> str:
-    if isinstance(cell, bool | dict | list):
-        return json.dumps(cell, ensure_ascii=False, default=str)
-    if isinstance(cell, bytes | bytearray | memoryview):
-        return cell.hex()
-    return format(cell, "f") if isinstance(cell, Decimal) else str(cell)
+            return write_csv(file, names, batches, DELIMITERS[suffix])
 
 
 class ParquetType:

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.columns import Column, Kind, Table
-from nbsql.db import output
 from nbsql.dialects import Dialect
 from nbsql.errors import DatabaseError, Error
 from nbsql.script import Plan
@@ -107,8 +106,13 @@ class Session(ABC):
         """The result as an Arrow table, where the driver can make one itself."""
         return None
 
-    def write_file(self, query: Statement, names: Sequence[str], path: Path) -> None:
-        output.write_file(path, names, self.batches(query, len(names)))
+    def as_lines(self, query: Statement, names: Sequence[str]) -> Statement:
+        """The query with each row as one text for `write_csv`, where the engine can do that."""
+        return query
+
+    def write_file(self, query: Statement, path: Path) -> bool:
+        """Have the engine write the file, if it can."""
+        return False
 
     def describe(self, failure: Exception) -> str:
         return str(failure)
