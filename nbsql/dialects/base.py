@@ -92,6 +92,7 @@ class Dialect:
     most_compiled_edges = 3000  # in one query of a search, since planning outgrows the counting
     most_columns = 1000
     bundle_cells = 10_000  # groups per counting scan; 0 counts everything in one scan
+    rows_per_cell = 50  # at least; more where a scan is cheap beside the making of a group
     group_fence = ""  # hides a bin's column, whose many values would make the planner sort
     pack = (
         ""  # several values as one key, for an engine that sorts to group and lets us select them

@@ -28,6 +28,7 @@ class DuckDB(Modern):
     json_element = "CAST({0} AS DOUBLE[])[{1}]"
     longest_list = 20_000
     most_columns = 4000
+    rows_per_cell = 300
     transactional_ddl = True
     key_type = 'VARCHAR COLLATE "binary"'
     lock = ""

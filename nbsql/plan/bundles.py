@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
+from nbsql.dialects import Dialect
 from nbsql.plan.inputs import Input
 
 MOST_INPUTS = 30
@@ -31,10 +32,13 @@ class Bundle:
     terms: dict[str, list[Input]] = field(default_factory=dict)
 
 
-def pack(terms: dict[str, list[Input]], guesses: Guesses, most_cells: float) -> list[Bundle]:
+def pack(terms: dict[str, list[Input]], guesses: Guesses, dialect: Dialect) -> list[Bundle]:
     """Largest first, each into the first bundle that has room."""
+    most_cells: float = dialect.bundle_cells
     if guesses.rows > SMALL:  # a bundle must shrink the rows a good deal to pay for unbundling
-        most_cells = min(most_cells, max(guesses.rows / 50, 100 * guesses.groups))
+        most_cells = min(
+            most_cells, max(guesses.rows / dialect.rows_per_cell, 100 * guesses.groups)
+        )
 
     def growth(inputs: list[Input], bundle: Bundle) -> int:
         return math.prod(guesses.size(one) for one in inputs if one.name not in bundle.inputs)

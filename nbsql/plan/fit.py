@@ -101,7 +101,7 @@ def bundled_counts(
     direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
     direct = direct if source.dialect.bundle_cells else {}
     rest = {name: each for name, each in terms.items() if name not in direct}
-    bundles = pack(direct, guesses, source.dialect.bundle_cells)
+    bundles = pack(direct, guesses, source.dialect)
     (target, kind), weight = target_of(source, spec), weight_of(source, spec)
     shape = Shape.of(spec, SPLIT in source.marks)
     facts = {"target": target, "kind": kind, "weight": weight, "shape": shape}
