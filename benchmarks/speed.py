@@ -31,7 +31,9 @@ CASES = {
     "sqlite 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
     "duckdb 10M, 100,000 values": {"rows": 10 * MILLION, "largest": 100_000},
     "duckdb 1M, 100 classes": {"rows": MILLION, "classes": 100, "part": 50},
+    "duckdb 10M, 100 classes": {"rows": 10 * MILLION, "classes": 100, "part": 500, "fast": False},
     "duckdb 100k, 1,000 columns": {"rows": 100_000, "columns": 1000},
+    "duckdb 1M, 1,000 columns": {"rows": MILLION, "columns": 1000, "part": 100, "fast": False},
     "duckdb 10M, view": {"rows": 10 * MILLION, "through": "view"},
     "duckdb 10M, Parquet": {"rows": 10 * MILLION, "through": "parquet"},
 }
@@ -78,7 +80,7 @@ def check_agreement(db, least):
         sys.exit(f"The predictions agree on only {share:.2%} of the rows.")
 
 
-def compare(engine, folder, rows, usual=False, through=None, part=10, **shape):
+def compare(engine, folder, rows, fast=True, usual=False, through=None, part=10, **shape):
     """Seconds to fit and to score, by way. The article scores one `part` of the rows."""
     query, categories, numbers = tables.wide(rows, **shape)
     db = load(engine, folder, query, through)
@@ -95,7 +97,7 @@ def compare(engine, folder, rows, usual=False, through=None, part=10, **shape):
     times = {"nbsql": (seconds(fit), seconds(score))}
     least = 0.9 if shape else 0.999
     for name, way in {
-        "fast pull": rivals.FastPull,
+        "fast pull": fast and rivals.FastPull,
         "usual pull": usual and rivals.UsualPull,
     }.items():
         if way:
