@@ -143,3 +143,15 @@ def test_vertical_numbers_are_read_as_the_file_spells_them(tmp_path, monkeypatch
     assert fitted(["1.234", "2.500", "900"], decimal=",") == fitted(["1234", "2500", "900"])
     with pytest.raises(nbsql.Error, match=r"data row 1 holds '1\.234'.*--decimal"):
         fitted(["1.234", "2.500", "900"])
+
+
+def test_whole_numbers_in_vertical_rows_stay_exact(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [(n, 2**53 + n % 2, n % 2) for n in range(4)]
+    wide, long = tmp_path / "wide.csv", tmp_path / "long.csv"
+    wide.write_text("id,code,y\n" + "".join(f"{n},{code},{y}\n" for n, code, y in rows))
+    long.write_text("id,a,v\n" + "".join(f"{n},code,{code}\n{n},y,{y}\n" for n, code, y in rows))
+    model = nbsql.connect(wide).fit(target="y", id="id", categorical="code")
+    assert [row.predicted for row in model.predict(long, long="id,a,v")] == [0, 1, 0, 1]
+    doubled = {cell: 2 * freq for cell, freq in model.knowledge.counts.freq.items()}
+    assert model.update(long, long="id,a,v").knowledge.counts.freq == doubled

@@ -63,6 +63,7 @@ CAST(coalesce(
 ) AS {% if reading.kind == "date" %}DATE{% else %}TIMESTAMP{% endif %})
 {% elif reading.numbers %}
 CASE WHEN c{{ reading.numbers.rows.at }} IN ({{ reading.numbers.rows.names | lits }})
+    AND NOT regexp_full_match({{ cell }}, '-?\d+')
   THEN CAST({{ value(reading.numbers) }} AS VARCHAR) ELSE {{ cell }} END
 {% else %}
 {{ cell }}

@@ -79,9 +79,10 @@ FROM (
 
 {% if vertical %}
 {% set branch %}
+{# From 9e15 on, a double cannot tell whole numbers apart, so their text is the key. #}
 {% set val %}
   {% if vertical.numbers or vertical.numeric_keys %}
-    CASE{% if vertical.numbers %} WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN NULL{% endif %}{% if vertical.numeric_keys %} WHEN v.attribute IN ({{ vertical.numeric_keys | lits }}) THEN {{ m.number_key("v.x" | safe) }}{% endif %} ELSE v.val END
+    CASE{% if vertical.numbers %} WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN NULL{% endif %}{% if vertical.numeric_keys %} WHEN v.attribute IN ({{ vertical.numeric_keys | lits }}) AND COALESCE(ABS(v.x), 0) < 9e15 THEN {{ m.number_key("v.x" | safe) }}{% endif %} ELSE v.val END
   {% else %}
     v.val
   {% endif %}
