@@ -208,7 +208,7 @@ class Model:
             session.apply(plan)
             return None
         prepare = partial(reader.retype, source, reading) if reader else lambda: None
-        scalars = all(column.kind != "other" for column in source.ids or source.columns)
+        scalars = all(column.kind != "other" for column in output.carried)
         result = Rows(session, plan.body[0], output.names, prepare, scalars)
         if destination.output:
             result._write(Path(destination.output))

@@ -48,7 +48,7 @@ def key_of(value: Any, kind: Kind, place: str) -> str | None:
         if (truth := TRUTH.get(str(value).strip().lower().removesuffix(".0"))) is None:
             raise Error(f"{place} needs true or false, not {value!r}.")
         return truth
-    if hasattr(value, "closed_left"):
+    if kind == "text" and hasattr(value, "closed_left"):  # a pandas interval
         return span_text(value)
     if kind == "text" and (isinstance(value, bool) or not isinstance(value, float | Decimal)):
         return str(value).lower() if isinstance(value, bool) else str(value).rstrip(" ")

@@ -24,6 +24,7 @@ class Output:
     source: Source
     select: Sql
     names: list[str]
+    carried: list[Column]  # the input columns that come back with the result
 
 
 def predictions(
@@ -56,7 +57,7 @@ def predictions(
         scores=scores,
         ordered=ordered and vertical,
     )
-    return Output("Fit", source, select, [*carried.values(), *own])
+    return Output("Fit", source, select, [*carried.values(), *own], shown)
 
 
 def explanations(
@@ -71,7 +72,7 @@ def explanations(
     source = source.add("score/reasons", **facts)
     facts = {"carry": carry, "carried": carried, "kind": scorer.spec.target_kind}
     select = source.render("score/explain", top=top, ordered=ordered, **facts)
-    return Output("Explain", source, select, [*carried.values(), *EXPLAIN_NAMES])
+    return Output("Explain", source, select, [*carried.values(), *EXPLAIN_NAMES], shown)
 
 
 def carried_columns(
