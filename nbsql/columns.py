@@ -9,18 +9,41 @@ from nbsql.errors import UsageError, not_found
 
 Kind = Literal["text", "integer", "number", "boolean", "date", "timestamp", "other"]
 
+# How a number is stored, where a plain cast would not give its value. Spans of time count in
+# seconds. An empty column has no value at all, so its type says nothing.
+Form = Literal["float32", "duration", "time", "money", "empty"]
+
 # In a column of numbers or dates, these mean "no value". Among categories they are categories.
 MISSING_MARKS = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+TRUE_WORDS = ("true", "t", "yes", "y", "on", "1", "1.0")
+FALSE_WORDS = ("false", "f", "no", "n", "off", "0", "0.0")
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
     kind: Kind
+    form: Form | None = None
     # The engine does not enforce the kind, so a cell may hold anything (SQLite).
     loose: bool = False
+    # Every cell of a loose column has been seen to fit the kind.
+    checked: bool = False
     # A hidden twin with the cell as it was typed in a file, returned in this column's place.
     as_typed: str | None = None
+    # The engine's own name for it, where the engine cannot tell names such as t and T apart.
+    stored_as: str | None = None
+    # Its type says that it holds categories, even if they are numbers.
+    categorical: bool = False
+    # A level of a frame's index, which is only used where an option or the model names it.
+    index: bool = False
+    # Text that stands for no value.
+    missing_marks: tuple[str, ...] = ()
+    # The texts under which a model knows this column's true and false.
+    truth_keys: tuple[str, str] | None = None
+
+    @property
+    def sql_name(self) -> str:
+        return self.stored_as or self.name
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ class Database:
         if not name and not self.reader.paths:
             return None
         path = Path(name or f"{source.table or self.reader.default}.nbsql.json")
-        if path.exists() and any(map(path.samefile, self.reader.paths.values())):
+        if self.reader.holds(path):
             raise Error(f"{path} holds the rows, so the model cannot replace it.")
         return self.shelf(name or path)
 

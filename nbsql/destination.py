@@ -25,7 +25,7 @@ def check_destination(destination: Destination, reader: Reader | None, source: S
 
 def file_exists(path: Path, reader: Reader | None) -> bool:
     check_writable(path)
-    if path.exists() and reader and any(map(path.samefile, reader.paths.values())):
+    if reader and reader.holds(path):
         raise Error(f"{path} is read to make the result, so the result cannot replace it.")
     return path.exists()
 

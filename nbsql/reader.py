@@ -10,6 +10,7 @@ from typing import Any
 
 from nbsql.columns import Column, Kind, Table, match_name
 from nbsql.db.connect import embedded, engine_of, is_frame, is_url, not_rows, open_session
+from nbsql.db.data_path import DataPath
 from nbsql.db.file_options import FileOptions
 from nbsql.db.session import Session
 from nbsql.errors import Error, not_found
@@ -46,7 +47,7 @@ class Reader:
     def __init__(self, source: Any, read_only: bool, file_options: FileOptions) -> None:
         self.file_options = file_options
         self.views: dict[str, Callable[[Reading], list[Column]]] = {}
-        self.paths: dict[str, Path] = {}  # by the name of its view
+        self.paths: dict[str, DataPath] = {}  # by the name of its view
         self.default: str | None = None
         is_path = isinstance(source, str | os.PathLike) and not is_url(source)
         if is_frame(source) or (is_path and not engine_of(Path(source))):
@@ -60,6 +61,10 @@ class Reader:
     def in_memory(self) -> bool:
         return self.default is not None
 
+    def holds(self, path: Path) -> bool:
+        """Whether writing `path` would change the rows of a data file that was opened."""
+        return any(each.holds(path) for each in self.paths.values())
+
     def attach(self, data: Any) -> str:
         """Make a view of a data file or a frame, and return its name."""
         import duckdb
@@ -68,18 +73,19 @@ class Reader:
 
         connection: duckdb.DuckDBPyConnection = self.session.connection  # type: ignore[attr-defined]
         require(is_frame(data) or isinstance(data, str | os.PathLike), not_rows(data))
-        name = "data" if is_frame(data) else Path(data).stem
+        path = None if is_frame(data) else DataPath.of(data)
+        name = path.stem if path else "data"
         while name.lower() in map(str.lower, self.views):
             name += "_2"
-        if is_frame(data):
+        if path is None:
             with self.session.transaction(), self.session.translating("Frame"):
                 connection.register(name, with_spans_as_text(data))
             self.views[name] = lambda _: []
             return name
         if engine_of(Path(data)):
             raise Error(f"{data} is a database, where a data file is needed.")
-        self.paths[name] = Path(data)
-        file = DataFile(connection, Path(data), name, self.file_options)
+        self.paths[name] = path
+        file = DataFile(connection, path, name, self.file_options)
         made: list[tuple[Reading, list[Column]]] = []
 
         def view(reading: Reading) -> list[Column]:
@@ -143,7 +149,7 @@ class Reader:
         plain = not is_view and not options.query and not {"rowid", "ctid"} & set(names)
         plain = plain and not (key and session.dialect.stored_type)
         if table and table.name in self.paths and not options.query:
-            source = replace(source, name=os.path.relpath(self.paths[table.name]))
+            source = replace(source, name=self.paths[table.name].name)
         source = replace(
             source,
             columns=tuple(columns),

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -15,6 +15,9 @@ from nbsql import columns, knowledge, spec, values
 from nbsql.columns import Table
 from nbsql.dialects import Dialect
 from nbsql.errors import Error
+
+# The templates are inside the package once it is installed, and beside it in a clone.
+FOLDERS = [Path(__file__).parent / "sql", Path(__file__).parent.parent / "sql"]
 
 # Jinja returns macro output as Markup, so that type serves as "already SQL".
 Sql = Markup
@@ -149,9 +152,9 @@ def environment(dialect: Dialect) -> jinja2.Environment:
     def lits(items: Iterable[str | float | None]) -> Sql:
         return join(map(lit, items))
 
-    folder = resources.files("nbsql.sql")
     result = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda name: folder.joinpath(name).read_text("utf-8")),
+        loader=jinja2.FileSystemLoader(FOLDERS),
+        auto_reload=False,
         autoescape=True,
         finalize=checked,
         undefined=jinja2.StrictUndefined,

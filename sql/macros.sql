@@ -4,7 +4,7 @@
 {# ---- Reading a cell ---- #}
 
 {% macro cell(column) %}
-  t.{{ column.name | ident }}
+  t.{{ column.sql_name | ident }}
 {% endmacro %}
 
 {% macro as_double(column, x) %}

@@ -5,6 +5,7 @@ from datetime import date, datetime
 import duckdb
 import pytest
 
+from nbsql.db.data_path import DataPath
 from nbsql.db.file_options import FileOptions
 from nbsql.db.files import DataFile
 from nbsql.errors import Error, UsageError
@@ -20,7 +21,7 @@ ROWS = [
 
 def load(path, kinds=None, label=None, strict=True, typed=False, **options):
     connection = duckdb.connect()
-    file = DataFile(connection, path, "my rows", FileOptions(**options))
+    file = DataFile(connection, DataPath.of(path), "my rows", FileOptions(**options))
     columns = file.columns(kinds or {}, label, strict=strict)
     names = [(typed and column.as_typed) or column.name for column in columns]
     select = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
@@ -181,7 +182,7 @@ def test_the_file_is_read_once(tmp_path):
     path = tmp_path / "a[1]*.csv"
     path.write_text("x,y\n1,a\n")
     connection = duckdb.connect()
-    file = DataFile(connection, path, "t", FileOptions())
+    file = DataFile(connection, DataPath.of(path), "t", FileOptions())
     path.unlink()
     for kinds, value in (({}, 1), ({"x": "text"}, "1")):
         file.columns(kinds)

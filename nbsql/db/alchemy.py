@@ -9,7 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from nbsql.columns import Column, Kind, Table
-from nbsql.db.session import JOINED, Ending, Row, Session, kind_of
+from nbsql.db.session import JOINED, Ending, Row, Session
+from nbsql.db.type_names import kind_of
 from nbsql.dialects import Dialect, find_dialect
 from nbsql.errors import DatabaseError, Error, UsageError, missing_extra
 from nbsql.templates import Sql, statement

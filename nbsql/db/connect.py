@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, unquote
 
+from nbsql.db.data_path import require_file
 from nbsql.db.file_options import DATA_SUFFIXES
 from nbsql.db.session import Session
 from nbsql.db.sqlite import SQLiteSession
 from nbsql.db.sqlite_file import SQLiteFile
-from nbsql.errors import Error, UsageError, not_found
+from nbsql.errors import Error, UsageError
 
 EMBEDDED_URL = re.compile(r"(duckdb|sqlite)(?:\+pysqlite)?://(?:/(.*?))?(?:\?(.*))?", re.S)
 
@@ -29,13 +30,9 @@ def not_rows(source: object) -> str:
 
 
 def engine_of(path: Path) -> str | None:
-    """The engine whose database this file is, or None for a data file."""
-    if path.is_dir():
-        raise Error(f"{path} is a folder, where a file is needed.")
-    if not path.is_file():
-        nearby = os.listdir(path.parent) if path.parent.is_dir() else []
-        error = not_found("file", str(path), (str(path.parent / name) for name in nearby))
-        raise Error(str(error).partition(" Found:")[0])
+    """The engine whose database this file is, or None for anything else."""
+    if not os.path.isfile(path):
+        return None
     try:
         with path.open("rb") as file:
             start = file.read(16)
@@ -70,7 +67,7 @@ def open_session(source: Any, read_only: bool) -> Session:
         asked = {value.lower() for values in settings.values() for value in values}
         path = None if name == ":memory:" else Path(name.removeprefix("file:"))
         if path:
-            engine_of(path)  # both engines would create a file that does not exist
+            require_file(path)  # both engines would create a file that does not exist
         return embedded(engine, path, read_only or bool(asked & {"ro", "read_only"}))
     if isinstance(source, str | os.PathLike) and not is_url(source):
         return embedded(engine_of(Path(source)) or "duckdb", Path(source), read_only)
@@ -86,7 +83,7 @@ def open_session(source: Any, read_only: bool) -> Session:
     if source.dialect.name not in ("sqlite", "duckdb"):
         return AlchemySession(source)
     if isinstance(source, sa.Engine) and source.url.database not in (None, "", ":memory:"):
-        engine_of(Path(str(source.url.database).removeprefix("file:")))
+        require_file(Path(str(source.url.database).removeprefix("file:")))
     connection = source.connect() if isinstance(source, sa.Engine) else source
     driver: Any = connection.connection.driver_connection
     if source.dialect.name == "duckdb":

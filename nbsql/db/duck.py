@@ -12,7 +12,8 @@ import duckdb
 from nbsql.columns import Column, Table
 from nbsql.db.csv_writer import STAND_IN
 from nbsql.db.output import whole_file
-from nbsql.db.session import JOINED, Ending, Row, Session, kind_of, results
+from nbsql.db.session import JOINED, Ending, Row, Session, results
+from nbsql.db.type_names import column_of
 from nbsql.dialects import DIALECTS
 from nbsql.templates import Sql, Statement, raw, statement
 
@@ -68,7 +69,7 @@ class DuckSession(Session):
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)
-        return [Column(name, kind_of(str(type_name))) for name, type_name, *_ in described]
+        return [column_of(name, str(type_name)) for name, type_name, *_ in described]
 
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         return dict(self.own("duckdb_tables", schema=schema))

@@ -15,8 +15,9 @@ import duckdb
 from nbsql.columns import MISSING_MARKS, Column, Kind, Table, match_name
 from nbsql.db import file_kinds as cells
 from nbsql.db import file_layout as layouts
+from nbsql.db.data_path import DataPath
 from nbsql.db.file_options import JSON_SUFFIXES, PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, FileOptions
-from nbsql.db.session import kind_of
+from nbsql.db.type_names import kind_of
 from nbsql.dialects import DIALECTS
 from nbsql.errors import Error, notice
 from nbsql.templates import statement
@@ -26,8 +27,9 @@ SAMPLE_ROWS = 1000
 
 class DataFile:
     def __init__(
-        self, connection: duckdb.DuckDBPyConnection, path: Path, name: str, options: FileOptions
+        self, connection: duckdb.DuckDBPyConnection, data: DataPath, name: str, options: FileOptions
     ) -> None:
+        path = data.path
         self.connection, self.path, self.name, self.options = connection, path, name, options
         self.table = Table(("nbsql_cells", name))
         self.positions: dict[str, int] = {}

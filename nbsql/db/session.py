@@ -15,7 +15,7 @@ from contextlib import (
 from pathlib import Path
 from typing import Any
 
-from nbsql.columns import Column, Kind, Table
+from nbsql.columns import Column, Table
 from nbsql.dialects import Dialect
 from nbsql.errors import DatabaseError, Error
 from nbsql.script import Plan
@@ -28,20 +28,6 @@ Ending = tuple[Callable[[], object], Callable[[], object]]  # how to commit, and
 JOINED: Ending = (lambda: None), (lambda: None)  # the transaction is the caller's to end
 BATCH_CELLS = 200_000
 REFUSED_WRITE = r"read.?only|permission|denied|privilege|must be owner"
-KINDS: dict[Kind, str] = {
-    "other": r".*\[|_|array|struct|map|row|union|interval|.*(blob|binary$|json|bytea)",
-    "boolean": r"bool",
-    "integer": r"u?(tiny|small|medium|big|huge)?int(eger|\d*)\b|(dec|num)\w+\(\d+, ?0\)",
-    "number": r"float|double|real|decimal|numeric|number",
-    "timestamp": r"timestamp|datetime",
-    "date": r"date",
-    "text": r'"null"|' r".*(char|text)|str|enum|uuid|name|time",
-}
-
-
-def kind_of(type_name: str) -> Kind:
-    name = re.sub(r"'(?:[^']|'')*'", "", type_name.lower())  # an enum's values say nothing
-    return next((kind for kind, pattern in KINDS.items() if re.match(pattern, name)), "other")
 
 
 def results(jobs: Sequence[Future[Any]]) -> list[Any]:

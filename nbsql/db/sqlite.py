@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.columns import Column, Kind, Table
-from nbsql.db.session import JOINED, Ending, Session, kind_of
+from nbsql.db.session import JOINED, Ending, Session
+from nbsql.db.type_names import kind_of
 from nbsql.dialects.executed import LiveSQLite
 from nbsql.templates import Sql
 from nbsql.values import words_of

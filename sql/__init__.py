@@ -1,1 +1,0 @@
-"""The SQL templates, shipped as the package nbsql.sql."""
