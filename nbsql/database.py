@@ -61,12 +61,13 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self.session.close()
+        with self.session.lock:
+            self.session.close()
 
     def fit(
         self, table: Any = None, *, model: ModelName = None, replace: bool = False, **options: Any
     ) -> Model:
-        with ExitStack() as afterwards:
+        with self.session.lock, ExitStack() as afterwards:
             with self.session.transaction():
                 learner = self.learner(table, options)
                 source, shelf = learner.source, self.shelf_for(learner.source, model)
@@ -154,12 +155,12 @@ class Database:
         if formats.is_file(Path(name)):
             return FileShelf(Path(name))
         require(not self.reader.in_memory, "The model of a data file is a file: --model NAME.json")
-        return TableShelf(self.session, Table.parse(str(name)))
+        return TableShelf.find(self.session, Table.parse(str(name)))
 
     def shelf_for(self, source: Source, name: ModelName) -> FileShelf | TableShelf | None:
         """Where a new model goes. That of a frame is only kept if it is given a name."""
         if not name and not self.reader.in_memory:
-            return TableShelf(self.session, default_name(source))
+            return TableShelf.find(self.session, default_name(source))
         if not name and not self.reader.paths:
             return None
         path = Path(name or f"{source.table or self.reader.default}.nbsql.json")

@@ -12,7 +12,7 @@ from typing import Any, get_args
 from nbsql import database, formats
 from nbsql.columns import Column, Kind, Table
 from nbsql.db.file_options import FileOptions
-from nbsql.destination import check_destination
+from nbsql.destination import checked_place
 from nbsql.dialects import Dialect, find_dialect, named_dialect
 from nbsql.errors import Error, UsageError
 from nbsql.knowledge import Edges
@@ -32,12 +32,14 @@ from nbsql.options import (
     require,
 )
 from nbsql.plan import evaluate as evaluation
+from nbsql.plan.deliver import scripted
 from nbsql.plan.inputs import spec_for
-from nbsql.plan.predict import Output, deliver, explanations, predictions
+from nbsql.plan.predict import Output, explanations, predictions
 from nbsql.plan.source import Source
 from nbsql.plan.store import Store, default_name
 from nbsql.reader import Reading
 from nbsql.script import Plan, script
+from nbsql.shelf import TableShelf
 from nbsql.spec import Spec, build_spec
 from nbsql.values import key_of
 
@@ -115,6 +117,8 @@ class Job:
             )
         require(self.model or source, "A blind script needs the --model that it is to use.")
         name = default_name(source) if source and not self.model else Table.parse(self.model)
+        if self.db and not self.blind and not self.db.reader.in_memory:
+            name = TableShelf.find(self.db.session, name).store.name
         return Store(self.dialect, name)
 
     def stored(self) -> Model | None:
@@ -205,21 +209,25 @@ def scoring(name: str, options: dict[str, Any]) -> str:
     with job(options) as this:
         destination, inline = Destination.take(options), options.pop("inline", False)
         require(not destination.output, "A script cannot write --output. Use --into or --view.")
+        in_database = bool(destination.into or destination.view)
         if model := this.stored():
+            fitted, model_tables = model._fitted, model.tables
             ModelOptions.take(options), options.pop("classes", None)  # the model knows these
             if this.blind and not this.declared and not this.rows.long and not this.db:
                 this.declared = [Column(*each) for each in model.kinds.items()]
             source = this.source(Reading(model.kinds, strict=False))
-            plan, _ = model.plan(source, model.request(name, options), destination, not inline)
-            tables = [] if inline else model.tables
+            scorer = fitted.scorer(source, None if inline else model._store)
+            output = fitted.request(name, options)(source, scorer, not in_database)
         else:
             require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
             store, source = this.store(), this.source(Reading())
-            ordered = not (destination.into or destination.view)
-            tables = list(store.tables().values())
-            plan = deliver(blind_output(name, store, source, options, ordered), destination, tables)
-        if this.db and not this.blind and destination.replace:
-            check_destination(destination, this.db.reader, source)
+            model_tables = list(store.tables().values())
+            output = blind_output(name, store, source, options, not in_database)
+        plan = scripted(output, destination, model_tables)
+        connected = this.db and not this.blind and not this.db.reader.in_memory
+        if this.db and connected and in_database and destination.replace:
+            checked_place(destination, this.db.reader, output, model_tables)
+        tables = [] if inline else model_tables
         made = [place for place in (destination.into, destination.view) if place]
         read = [table for table in tables if not table.name.endswith("_attrclass")]
         return script(plan, name, [*reads(source), *read], made, destination.replace)

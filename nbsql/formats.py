@@ -114,12 +114,16 @@ def read_file(path: Path) -> Knowledge:
         content = path.read_bytes()
     except OSError as failure:
         raise Error(f"Cannot read the model file {path}: {failure.strerror}.") from None
-    with refusing_damage(str(path)):
+    return from_bytes(content, str(path))
+
+
+def from_bytes(content: bytes, place: str) -> Knowledge:
+    with refusing_damage(place):
         lines = EXPORT_LINE.findall(content.replace(b"\0", b""))  # UTF-16 too: it is all ASCII
         if lines and b'"format_version"' not in content:
-            return from_export(lines, str(path))
+            return from_export(lines, place)
         stored = json.loads(content)
-        check_version(stored["format_version"], str(path))
+        check_version(stored["format_version"], place)
         counts = Counts()
         for attribute, value, given, label, freq, *moments in stored["counts"]:
             counts.freq[attribute, value, given, label] = freq

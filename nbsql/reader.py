@@ -109,7 +109,8 @@ class Reader:
         if rows is None or (isinstance(rows, str) and (rows in self.views or not self.in_memory)):
             return rows
         require(self.in_memory, "Rows of a database are named by their table.")
-        return '"' + self.attach(rows).replace('"', '""') + '"'
+        with self.session.transaction():
+            return '"' + self.attach(rows).replace('"', '""') + '"'
 
     def find(self, text: str) -> tuple[Table, bool]:
         """The table as the database spells it, and whether it is a view."""

@@ -1,5 +1,6 @@
 """The lazy result of predict and explain."""
 
+import functools
 import importlib.util
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, ClassVar
 from nbsql.db import output
 from nbsql.db.session import Session
 from nbsql.errors import Error
-from nbsql.templates import Statement
+from nbsql.plan.predict import Output
 
 
 class Row(tuple[Any, ...]):
@@ -31,46 +32,57 @@ class Row(tuple[Any, ...]):
     def __repr__(self) -> str:
         return f"Row({dict(self)})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return row_of, (tuple(self._places), tuple(self))
+
+
+@functools.lru_cache
+def row_type(names: tuple[str, ...]) -> type[Row]:
+    places = {name: place for place, name in enumerate(names)}
+    return type("Row", (Row,), {"_places": places, "__slots__": ()})
+
+
+def row_of(names: tuple[str, ...], cells: tuple[Any, ...]) -> Row:
+    return row_type(names)(cells)
+
 
 class Rows:
     """Nothing runs until the rows are asked for, and they are fetched a batch at a time."""
 
-    def __init__(
-        self,
-        session: Session,
-        query: Statement,
-        columns: list[str],
-        prepare: Callable[[], object],
-        scalars: bool,
-    ) -> None:
-        self._session, self._query, self._prepare = session, query, prepare
-        self._scalars = scalars  # no blobs or nested values, which engines spell in their own ways
-        self.columns = columns
-        self.sql = query.sql
+    def __init__(self, session: Session, result: Output, prepare: Callable[[], object]) -> None:
+        self._session, self._prepare = session, prepare
+        self._query = result.source.query(result.stage, result.select)
+        # Engines spell blobs and nested values in their own ways.
+        self._scalars = all(column.kind != "other" for column in result.columns)
+        self.columns = result.names
+        self.sql = self._query.sql
 
     def batches(self, for_csv: bool = False) -> Iterator[Sequence[tuple[Any, ...]]]:
-        self._prepare()
         session, query = self._session, self._query
         if for_csv and self._scalars:
             query = session.as_lines(query, self.columns)
-        return session.batches(query, len(self.columns))
+        return session.batches(query, len(self.columns), self._prepare)
 
-    def _write(self, path: Path) -> None:
-        """For `output=`, which has checked the path."""
-        if not self._session.write_file(self._query, path):
-            batches = self.batches(for_csv=path.suffix.lower() in output.DELIMITERS)
-            output.write_file(path, self.columns, batches)
+    def _write(self, path: Path) -> int:
+        """For `output=`, which has checked the path. Returns the number of rows."""
+        with self._session.lock:
+            self._prepare()
+            written = self._session.write_file(self._query, path)
+        if written is not None:
+            return written
+        batches = self.batches(for_csv=path.suffix.lower() in output.DELIMITERS)
+        return output.write_file(path, self.columns, batches)
 
     def __iter__(self) -> Iterator[Row]:
-        places = {name: place for place, name in enumerate(self.columns)}
-        named: type[Row] = type("Row", (Row,), {"_places": places, "__slots__": ()})
+        named = row_type(tuple(self.columns))
         for batch in self.batches():
             yield from map(named, batch)
 
     def to_arrow(self) -> Any:
         pyarrow = library("pyarrow")
-        self._prepare()
-        table = self._session.arrow(self._query)
+        with self._session.lock:
+            self._prepare()
+            table = self._session.arrow(self._query)
         return pyarrow.table(self._by_column()) if table is None else table
 
     def to_pandas(self) -> Any:

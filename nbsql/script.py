@@ -7,6 +7,8 @@ from nbsql.columns import Table
 from nbsql.dialects import Dialect
 from nbsql.templates import Statement, render, statements
 
+COUNT = "Count"  # the stage of the statement that tells how many rows a plan wrote
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -34,6 +36,13 @@ def drop(dialect: Dialect, tables: Iterable[Table], view: bool = False) -> list[
     return statements(dialect, "store/drop", tables=tables, view=view) if tables else []
 
 
+def scratch_table(dialect: Dialect, beside: Table, purpose: str) -> Table:
+    """A table that only one run needs: a temporary one, or else one with a name reserved for it."""
+    if dialect.temporary or dialect.temporary_prefix:
+        return Table((*dialect.temporary, f"{dialect.temporary_prefix}nbsql_{purpose}"))
+    return beside.renamed(f"{beside.name[:50]}_nbsql_{purpose}")
+
+
 def script(
     plan: Plan, job: str, reads: Sequence[object], writes: Sequence[object], replace: bool = False
 ) -> str:
@@ -52,5 +61,6 @@ def script(
     for step in (*before, *inside, *after):
         text += "\n\n" if step.sql.startswith("--") or "\n" in previous else "\n"
         text += step.sql + ("\n/" if step.sql.endswith(";") else ";")  # a PL/SQL block ends in /
+        text += f"\n{dialect.batch_end}" if step.ends_batch else ""
         previous = "\n" if step.sql.count("\n") > 6 else ""
-    return text + (f"\n{dialect.closing}\n" if framed and dialect.closing else "\n")
+    return text + (f"\n{dialect.batch_end}\n" if framed and dialect.batch_end else "\n")

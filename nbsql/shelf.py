@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbsql import formats
 from nbsql.columns import Table, match_name
-from nbsql.db.output import check_folder, whole_file
+from nbsql.db.output import check_folder, locked_file, whole_file
 from nbsql.db.session import Session
 from nbsql.errors import Error, listed, not_found
 from nbsql.knowledge import Knowledge
@@ -45,23 +45,37 @@ class FileShelf:
         return self.load().spec
 
     def save(self, knowledge: Knowledge, overwrite: bool) -> None:
+        check_folder(self.path)
+        with locked_file(self.path):
+            self.write(knowledge, overwrite)
+
+    def write(self, knowledge: Knowledge, overwrite: bool) -> None:
         self.claim(knowledge.spec, overwrite)
         with whole_file(self.path) as draft:
             draft.write_text(formats.to_json(knowledge), encoding="utf-8")
 
     def change(self, changed: Callable[[Knowledge], Knowledge]) -> Knowledge:
-        knowledge = changed(self.load())
-        self.save(knowledge, overwrite=True)
+        """Read and rewrite under one lock, so that two updates at once both count."""
+        with locked_file(self.path):
+            knowledge = changed(self.load())
+            self.write(knowledge, overwrite=True)
         return knowledge
 
     def drop(self) -> None:
         self.load()  # only a model is ours to delete
-        self.path.unlink()
+        with locked_file(self.path):
+            self.path.unlink(missing_ok=True)
 
 
 class TableShelf:
     def __init__(self, session: Session, name: Table) -> None:
         self.session, self.store, self.name = session, Store(session.dialect, name), str(name)
+
+    @classmethod
+    def find(cls, session: Session, name: Table) -> "TableShelf":
+        """The model that a name means if there is one, in any letter case or visible schema."""
+        info = session.locate(Store(session.dialect, name).tables()["info"])
+        return cls(session, info.renamed(info.name[: -len("_info")]) if info else name)
 
     def present(self) -> dict[str, Table]:
         known = list(self.session.tables(self.store.name.schema))
@@ -69,8 +83,9 @@ class TableShelf:
         return {part: table for part, table in tables.items() if match_name(table.name, known)}
 
     def is_ours(self, part: str, table: Table) -> bool:
-        columns = self.session.description(self.store.relation(table))
-        return {column[0].lower() for column in columns} - {"line"} == set(PARTS[part])
+        return {name.lower() for name in self.session.column_names(table)} - {"line"} == set(
+            PARTS[part]
+        )
 
     def own_tables(self) -> dict[str, Table]:
         present = self.present()

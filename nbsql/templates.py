@@ -48,6 +48,7 @@ class Statement:
 
     stage: str
     sql: str
+    ends_batch: bool = False  # in a script
 
 
 def statement(dialect: Dialect, stage: str, template: str, /, **facts: Any) -> Statement:

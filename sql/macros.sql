@@ -233,6 +233,10 @@ CROSS JOIN (
   {% endif %}
 {% endmacro %}
 
+{% macro create_table(table) %}
+  CREATE {% if d.temporary and table.schema == d.temporary %}TEMPORARY {% endif %}TABLE {{ table | ident }}
+{% endmacro %}
+
 {% macro null(type) %}
   {{ d.to_text("NULL" | safe) if type == "text" else ("CAST(NULL AS %s)" | safe) % d.double }}
 {% endmacro %}

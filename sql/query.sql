@@ -2,7 +2,7 @@
 {% set body %}
 {% if stages %}
 WITH
-{{ stages | join(",\n") }}{% if create and not d.create_as %},
+{{ stages | join(",\n") }}{% if create and d.selects_into %},
 Result AS (
   {{ select | indent }}
 ){% endif %}
@@ -11,7 +11,7 @@ Result AS (
 {% if insert and d.with_before_insert %}
 INSERT INTO {{ insert | ident }} ({{ names | map("safe") | join }})
 {% endif %}
-{% if create and not d.create_as %}
+{% if create and d.selects_into %}
 SELECT * INTO {{ create | ident }} FROM Result
 {% else %}
 {{ select }}
@@ -20,8 +20,9 @@ SELECT * INTO {{ create | ident }} FROM Result
 {% if insert and not d.with_before_insert %}
 INSERT INTO {{ insert | ident }} ({{ names | map("safe") | join }})
 {{ body }}
-{% elif create and d.create_as %}
-{{ d.create_as(create | ident, body) }}
+{% elif create and not d.selects_into %}
+{{ m.create_table(create) }} AS
+{{ body }}
 {% else %}
 {{ body }}
 {% endif %}

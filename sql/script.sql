@@ -19,7 +19,7 @@
 
 {% elif writes %}
 -- Creates:    {{ writes | map("remark") | join }}
--- Privileges: SELECT on what it reads; the right to create{% if replace %} and drop{% endif %} what it creates
+-- Privileges: SELECT on what it reads; the right to create{% if replace %}, empty and fill{% endif %} what it creates
 {% else %}
 -- Creates:    nothing
 -- Privileges: SELECT on what it reads

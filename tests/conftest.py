@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,12 @@ engine = scratch_engine(engines.CONFORMING)
 embedded = scratch_engine(engines.EMBEDDED)
 writing_engine = scratch_engine(engines.WRITING)
 any_engine = scratch_engine(engines.EVERY)
+
+
+def only_on(*names):
+    """Narrows a test's `engine` to these, of those that are running."""
+    running = [pytest.param(name, marks=marks(name)) for name in names if name in engines.EVERY]
+    return pytest.mark.parametrize("engine", running, indirect=True)
 
 
 @pytest.fixture
@@ -74,6 +81,7 @@ def cli(capfd, tmp_path, monkeypatch):
         except SystemExit as stop:
             status = stop.code
         log.handlers, log.propagate = before
+        log.setLevel(logging.NOTSET)
         return Outcome(status, *capfd.readouterr())
 
     return run

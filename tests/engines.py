@@ -180,6 +180,7 @@ class Engine:
             return True, ""
         stops = ("-bail", "-v", "ON_ERROR_STOP=1") if careless else ()
         command = [word for word in self.client if word not in stops]
+        command += ["--force"] if careless and self.mysql else []
         done = subprocess.run(command, input=script.encode(), capture_output=True, check=False)
         return done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
 

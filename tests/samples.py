@@ -21,6 +21,13 @@ T = [
     ("blue", "L", "b"),
 ]
 
+KEYED_T = {"id": "integer", "color": "text", "size": "text", "y": "text"}
+
+
+def keyed(rows):
+    return [(number, *row) for number, row in enumerate(rows)]
+
+
 AWKWARD = [
     *(
         "US",

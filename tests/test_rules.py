@@ -263,7 +263,7 @@ def test_the_fast_form_equals_the_articles_vertical_form(engine, options, decisi
     db = engine.connect()
     model = db.fit("t", target="class", id="id", **options)
     source = db.reader.source(nbsql.options.RowOptions("new", id="id"), nbsql.reader.Reading())
-    scorer = Scorer.of([model._weights], model.knowledge.positive())
+    scorer = Scorer.of([model._fitted.weights], model.knowledge.positive())
     extras = ScoreColumns(probabilities=True, scores=True)
     slow = predictions(
         source,

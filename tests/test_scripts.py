@@ -10,17 +10,11 @@ import sqlglot
 import tsql_parser
 from conftest import ROOT
 from pytest import approx
-from samples import LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, flat, mixed
+from samples import KEYED_T, LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, flat, keyed, mixed
 
 import nbsql
 from nbsql import emit
 from nbsql.dialects import DIALECTS
-
-KEYED_T = {"id": "integer", "color": "text", "size": "text", "y": "text"}
-
-
-def keyed(rows):
-    return [(number, *row) for number, row in enumerate(rows)]
 
 
 def blind(engine, **options):
@@ -281,15 +275,3 @@ def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp
     assert run(scripts["evaluate"])[0] == approx(
         (24, live.accuracy, live.baseline_accuracy, live.log_loss)
     )
-
-
-def test_a_script_does_not_replace_the_table_behind_its_view(writing_engine):
-    engine = writing_engine
-    engine.table("t", KEYED_T, keyed(T))
-    engine.sql("CREATE VIEW v AS SELECT * FROM t")
-    engine.connect().fit("t", target="y", id="id")
-    script = emit.predict("v", **blind(engine, model="nb_t", into="t", replace=True))
-    assert not engine.run_script(script)[0]
-    assert sorted(engine.sql("SELECT * FROM t")) == keyed(T)
-    script = emit.predict("v", **blind(engine, model="nb_t", into="scores", replace=True))
-    assert [engine.run_script(script)[0] for _ in range(2)] == [True, True]

@@ -42,12 +42,14 @@ BEGIN;
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE `nb_lenses_info` SET seq = seq WHERE seq = 0;
+
+-- Each DELETE takes every row of a model's table, and fails on any other table of that name.
 DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN EXP(1000 + LENGTH('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') + 0 * seq) ELSE 1 END = 1;
-DELETE FROM `nb_lenses_bins`;
-DELETE FROM `nb_lenses_attrclass`;
-DELETE FROM `nb_lenses_priors`;
-DELETE FROM `nb_lenses_weights`;
+DELETE FROM `nb_lenses_bins` WHERE COALESCE(centre, low, high) IS NOT NULL;
+DELETE FROM `nb_lenses_attrclass` WHERE COALESCE(squares, total, freq) IS NOT NULL;
+DELETE FROM `nb_lenses_priors` WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
+DELETE FROM `nb_lenses_weights` WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
 -- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO `nb_lenses_attrclass` (attribute, val, class, freq)

@@ -27,12 +27,14 @@ BEGIN EXECUTE IMMEDIATE 'CREATE TABLE "NB_LENSES_INFO" (seq INTEGER NOT NULL, it
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
 LOCK TABLE "NB_LENSES_INFO" IN EXCLUSIVE MODE;
+
+-- Each DELETE takes every row of a model's table, and fails on any other table of that name.
 DELETE FROM "NB_LENSES_INFO" WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN TO_NUMBER('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(TO_CHAR(seq), 1, 0)) ELSE 1 END = 1;
-DELETE FROM "NB_LENSES_BINS";
-DELETE FROM "NB_LENSES_ATTRCLASS";
-DELETE FROM "NB_LENSES_PRIORS";
-DELETE FROM "NB_LENSES_WEIGHTS";
+DELETE FROM "NB_LENSES_BINS" WHERE COALESCE(centre, low, high) IS NOT NULL;
+DELETE FROM "NB_LENSES_ATTRCLASS" WHERE COALESCE(squares, total, freq) IS NOT NULL;
+DELETE FROM "NB_LENSES_PRIORS" WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
+DELETE FROM "NB_LENSES_WEIGHTS" WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
 -- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO "NB_LENSES_ATTRCLASS" (attribute, val, class, freq)

@@ -14,33 +14,40 @@ SET jit = off;
 BEGIN;
 
 -- Tables: made on the first run.
-CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
+DO $nbsql$ BEGIN IF TO_REGCLASS('"nb_lenses_bins"') IS NULL THEN
+CREATE TABLE "nb_lenses_bins" (
   attribute TEXT COLLATE "C", val TEXT COLLATE "C", low DOUBLE PRECISION, high DOUBLE PRECISION, centre DOUBLE PRECISION
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
+); END IF; END $nbsql$;
+DO $nbsql$ BEGIN IF TO_REGCLASS('"nb_lenses_attrclass"') IS NULL THEN
+CREATE TABLE "nb_lenses_attrclass" (
   attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C", freq DOUBLE PRECISION,
   total DOUBLE PRECISION, squares DOUBLE PRECISION
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
+); END IF; END $nbsql$;
+DO $nbsql$ BEGIN IF TO_REGCLASS('"nb_lenses_priors"') IS NULL THEN
+CREATE TABLE "nb_lenses_priors" (
   class TEXT COLLATE "C", class_rank INTEGER, freq DOUBLE PRECISION, probability DOUBLE PRECISION
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
+); END IF; END $nbsql$;
+DO $nbsql$ BEGIN IF TO_REGCLASS('"nb_lenses_weights"') IS NULL THEN
+CREATE TABLE "nb_lenses_weights" (
   attribute TEXT COLLATE "C", val TEXT COLLATE "C", given TEXT COLLATE "C", class TEXT COLLATE "C", probability DOUBLE PRECISION,
   weight DOUBLE PRECISION, mean DOUBLE PRECISION, curve DOUBLE PRECISION
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
+); END IF; END $nbsql$;
+DO $nbsql$ BEGIN IF TO_REGCLASS('"nb_lenses_info"') IS NULL THEN
+CREATE TABLE "nb_lenses_info" (
   seq INTEGER NOT NULL, item TEXT COLLATE "C" NOT NULL, name TEXT COLLATE "C", kind TEXT COLLATE "C", detail TEXT,
   PRIMARY KEY (seq)
-);
+); END IF; END $nbsql$;
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
 LOCK TABLE "nb_lenses_info" IN EXCLUSIVE MODE;
+
+-- Each DELETE takes every row of a model's table, and fails on any other table of that name.
 DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN CAST('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || LEFT(CAST(seq AS TEXT), 0) AS INTEGER) ELSE 1 END = 1;
-DELETE FROM "nb_lenses_bins";
-DELETE FROM "nb_lenses_attrclass";
-DELETE FROM "nb_lenses_priors";
-DELETE FROM "nb_lenses_weights";
+DELETE FROM "nb_lenses_bins" WHERE COALESCE(centre, low, high) IS NOT NULL;
+DELETE FROM "nb_lenses_attrclass" WHERE COALESCE(squares, total, freq) IS NOT NULL;
+DELETE FROM "nb_lenses_priors" WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
+DELETE FROM "nb_lenses_weights" WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
 -- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO "nb_lenses_attrclass" (attribute, val, class, freq)

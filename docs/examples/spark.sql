@@ -30,28 +30,28 @@ CREATE TABLE IF NOT EXISTS `nb_lenses_info` (
   seq INTEGER, item STRING, name STRING, kind STRING, detail STRING
 );
 SELECT seq, item, name, kind, detail FROM `nb_lenses_info` WHERE 1 = 0;
-DROP TABLE IF EXISTS `nb_lenses_bins_new`;
-DROP TABLE IF EXISTS `nb_lenses_attrclass_new`;
-DROP TABLE IF EXISTS `nb_lenses_priors_new`;
-DROP TABLE IF EXISTS `nb_lenses_weights_new`;
-DROP TABLE IF EXISTS `nb_lenses_info_new`;
+DROP TABLE IF EXISTS `nb_lenses_bins_nbsql_new`;
+DROP TABLE IF EXISTS `nb_lenses_attrclass_nbsql_new`;
+DROP TABLE IF EXISTS `nb_lenses_priors_nbsql_new`;
+DROP TABLE IF EXISTS `nb_lenses_weights_nbsql_new`;
+DROP TABLE IF EXISTS `nb_lenses_info_nbsql_new`;
 
--- Tables: new ones, which take the old ones' place at the end.
-CREATE TABLE IF NOT EXISTS `nb_lenses_bins_new` (
+-- Tables: new ones, to work in.
+CREATE TABLE `nb_lenses_bins_nbsql_new` (
   attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE
 );
-CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass_new` (
+CREATE TABLE `nb_lenses_attrclass_nbsql_new` (
   attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE,
   total DOUBLE, squares DOUBLE
 );
-CREATE TABLE IF NOT EXISTS `nb_lenses_priors_new` (
+CREATE TABLE `nb_lenses_priors_nbsql_new` (
   class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE
 );
-CREATE TABLE IF NOT EXISTS `nb_lenses_weights_new` (
+CREATE TABLE `nb_lenses_weights_nbsql_new` (
   attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE,
   weight DOUBLE, mean DOUBLE, curve DOUBLE
 );
-CREATE TABLE IF NOT EXISTS `nb_lenses_info_new` (
+CREATE TABLE `nb_lenses_info_nbsql_new` (
   seq INTEGER, item STRING, name STRING, kind STRING, detail STRING
 );
 
@@ -60,7 +60,7 @@ SELECT 1 FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1')
   THEN CAST(RAISE_ERROR('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') AS INT) ELSE 1 END = 0;
 
 -- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
-INSERT INTO `nb_lenses_attrclass_new` (attribute, val, class, freq)
+INSERT INTO `nb_lenses_attrclass_nbsql_new` (attribute, val, class, freq)
 WITH
 -- RawData: the rows that have a class.
 RawData AS (
@@ -104,33 +104,33 @@ AttrClass AS (
 SELECT attribute, val, class, freq FROM AttrClass;
 
 -- Priors: P(class), and the order that settles ties.
-INSERT INTO `nb_lenses_priors_new` (class, class_rank, freq, probability)
+INSERT INTO `nb_lenses_priors_nbsql_new` (class, class_rank, freq, probability)
 WITH
 Classes AS (
   SELECT class, freq,
     ROW_NUMBER() OVER (ORDER BY class) AS class_rank,
     CAST(freq AS DOUBLE) / SUM(freq) OVER () AS probability
-  FROM `nb_lenses_attrclass_new` WHERE attribute = '(prior)'
+  FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute = '(prior)'
 )
 SELECT class, class_rank, freq, probability FROM Classes;
 
 -- Check: stop here, before anything is committed, if there was nothing to learn.
-SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors_new`) k
+SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors_nbsql_new`) k
 WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE CAST(RAISE_ERROR('nbsql: The rows are empty, or do not hold from 2 to 500 classes. #') AS INT) END = 0;
 
 -- Weights: from counts to the logarithms that scoring looks up.
-INSERT INTO `nb_lenses_weights_new` (attribute, val, class, probability, weight)
+INSERT INTO `nb_lenses_weights_nbsql_new` (attribute, val, class, probability, weight)
 WITH
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
   FROM (
     SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
-    FROM `nb_lenses_attrclass_new` WHERE attribute <> '(prior)' GROUP BY attribute, val
+    FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute <> '(prior)' GROUP BY attribute, val
   ) v
-  CROSS JOIN `nb_lenses_priors_new` k
-  LEFT JOIN `nb_lenses_attrclass_new` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
+  CROSS JOIN `nb_lenses_priors_nbsql_new` k
+  LEFT JOIN `nb_lenses_attrclass_nbsql_new` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
 -- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
 Totals AS (
@@ -148,14 +148,14 @@ Smoothed AS (
 ),
 -- Weights: the logarithms that a score adds up.
 Weights AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors_new`
+  SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors_nbsql_new`
   UNION ALL
   SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
 SELECT attribute, val, class, probability, weight FROM Weights;
 
 -- Info: what nbsql needs to open the model.
-INSERT INTO `nb_lenses_info_new` (seq, item, name, kind, detail)
+INSERT INTO `nb_lenses_info_nbsql_new` (seq, item, name, kind, detail)
 SELECT * FROM (VALUES
   (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (1, 'source', 'lenses', NULL, NULL),
@@ -173,8 +173,8 @@ DROP TABLE IF EXISTS `nb_lenses_weights`;
 DROP TABLE IF EXISTS `nb_lenses_priors`;
 DROP TABLE IF EXISTS `nb_lenses_attrclass`;
 DROP TABLE IF EXISTS `nb_lenses_bins`;
-ALTER TABLE `nb_lenses_bins_new` RENAME TO `nb_lenses_bins`;
-ALTER TABLE `nb_lenses_attrclass_new` RENAME TO `nb_lenses_attrclass`;
-ALTER TABLE `nb_lenses_priors_new` RENAME TO `nb_lenses_priors`;
-ALTER TABLE `nb_lenses_weights_new` RENAME TO `nb_lenses_weights`;
-ALTER TABLE `nb_lenses_info_new` RENAME TO `nb_lenses_info`;
+ALTER TABLE `nb_lenses_bins_nbsql_new` RENAME TO `nb_lenses_bins`;
+ALTER TABLE `nb_lenses_attrclass_nbsql_new` RENAME TO `nb_lenses_attrclass`;
+ALTER TABLE `nb_lenses_priors_nbsql_new` RENAME TO `nb_lenses_priors`;
+ALTER TABLE `nb_lenses_weights_nbsql_new` RENAME TO `nb_lenses_weights`;
+ALTER TABLE `nb_lenses_info_nbsql_new` RENAME TO `nb_lenses_info`;

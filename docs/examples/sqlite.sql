@@ -30,12 +30,13 @@ CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
 );
 
 -- Replace: readers see the old model until the commit.
+-- Each DELETE takes every row of a model's table, and fails on any other table of that name.
 DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN JSON_EXTRACT('0', 'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(seq, 1, 0)) ELSE 1 END = 1;
-DELETE FROM "nb_lenses_bins";
-DELETE FROM "nb_lenses_attrclass";
-DELETE FROM "nb_lenses_priors";
-DELETE FROM "nb_lenses_weights";
+DELETE FROM "nb_lenses_bins" WHERE COALESCE(centre, low, high) IS NOT NULL;
+DELETE FROM "nb_lenses_attrclass" WHERE COALESCE(squares, total, freq) IS NOT NULL;
+DELETE FROM "nb_lenses_priors" WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
+DELETE FROM "nb_lenses_weights" WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
 -- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO "nb_lenses_attrclass" (attribute, val, class, freq)

@@ -18,6 +18,7 @@ class Notices(logging.Handler):
 
 def main(arguments: list[str] | None = None) -> None:
     log.handlers, log.propagate = [Notices()], False
+    log.setLevel(logging.INFO)
     try:
         nbsql.main(arguments, prog_name="nbsql", standalone_mode=False)
         sys.stdout.flush()

@@ -109,11 +109,8 @@ def score(job: str, given: Given) -> None:
         cells, given["row"] = given["row"], dict(cell.split("=", 1) for cell in given["row"])
         require(len(cells) == len(given["row"]), "--row names a column twice. It takes one row.")
     with opened_model(given, "row" not in given, writes=bool(place)) as model:
-        place = place or given.get("output")
         rows = getattr(model, job)(**given)
-        if rows is None:
-            terminal.say(f"Wrote {place}.")
-        else:
+        if rows is not None:
             batches = rows.batches(for_csv=format in (None, "csv") and not sys.stdout.isatty())
             terminal.print_rows(rows.columns, batches, format, bars=job == "explain")
 

@@ -172,6 +172,13 @@ class AlchemySession(Session):
         folds = self.connection.dialect.requires_name_normalize
         return {str(stored(name) if folds else name): view for name, view in found.items()}
 
+    def reads(self, relation: Sql, table: Table) -> bool:
+        """Spark's plan names each table and view that it has resolved."""
+        [(plan,)] = self.own("spark_plan", relation=relation)
+        schema = re.escape(table.schema[-1]) if table.schema else "[^.]+"
+        resolved = rf"SubqueryAlias \w+\.{schema}\.{re.escape(table.name)}$"
+        return bool(re.search(resolved, plan.replace("`", ""), re.IGNORECASE | re.MULTILINE))
+
     def primary_key(self, table: Table) -> list[str]:
         if not self.dialect.transactions:
             return []

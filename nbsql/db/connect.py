@@ -80,6 +80,10 @@ def open_session(source: Any, read_only: bool) -> Session:
         source = create_engine(source)
     if not isinstance(source, sa.Engine | sa.Connection):
         raise UsageError(not_rows(source))
+    if source.dialect.driver == "psycopg":
+        from nbsql.db.psycopg import PsycopgSession
+
+        return PsycopgSession(source)
     if source.dialect.name not in ("sqlite", "duckdb"):
         return AlchemySession(source)
     if isinstance(source, sa.Engine) and source.url.database not in (None, "", ":memory:"):

@@ -59,13 +59,14 @@ class DuckSession(Session):
         facts = {"query": raw(query.sql), "names": names, "stand_in": STAND_IN}
         return statement(self.dialect, query.stage, "db/duckdb_lines", **facts)
 
-    def write_file(self, query: Statement, path: Path) -> bool:
+    def write_file(self, query: Statement, path: Path) -> int | None:
         if path.suffix.lower() != ".parquet" or not self.owned:
-            return False
+            return None
         with whole_file(path) as draft:
             facts = {"query": raw(query.sql), "path": str(draft)}
-            self.rows(statement(self.dialect, query.stage, "db/duckdb_parquet", **facts))
-        return True
+            copy = statement(self.dialect, query.stage, "db/duckdb_parquet", **facts)
+            [(rows,)] = self.rows(copy)
+        return int(rows)
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         described = self.description(relation)

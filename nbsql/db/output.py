@@ -4,9 +4,10 @@ import csv
 import math
 import os
 import pickle
+import re
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from glob import escape
@@ -41,6 +42,48 @@ def check_folder(path: Path) -> None:
         raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
     if path.is_dir():
         raise Error(f"Cannot write {path}: it is a folder.")
+
+
+def columns_of_rows(path: Path) -> list[str] | None:
+    """The names in a file that is about to be replaced, or None if it has no rows to lose."""
+    suffix = path.suffix.lower()
+    if suffix in DELIMITERS:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            header = file.readline()
+            # A spreadsheet may have saved it again with another delimiter.
+            return re.split(r'[,;\t"\r\n]', header) if file.readline() else None
+    if suffix == ".parquet":
+        import pyarrow.parquet
+
+        with suppress(pyarrow.ArrowInvalid):
+            return list(pyarrow.parquet.read_schema(path).names)
+        return None
+    try:
+        from python_calamine import CalamineError, CalamineWorkbook
+    except ImportError:
+        raise missing_extra("Writing xlsx", "xlsx") from None
+    with suppress(CalamineError), CalamineWorkbook.from_path(path) as book:
+        first_rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python(nrows=1)
+        return [str(cell) for row in first_rows for cell in row]
+    return None
+
+
+@contextmanager
+def locked_file(path: Path) -> Iterator[None]:
+    """One writer of `path` at a time, among all threads and processes."""
+    import portalocker
+
+    target = path.resolve()
+    lock_file = str(target.with_name(f".{target.name}.lock"))
+    lock = portalocker.TemporaryFileLock(lock_file, math.inf, 0.05, fail_when_locked=False)
+    try:
+        lock.acquire()
+    except (OSError, portalocker.LockException) as error:
+        raise Error(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

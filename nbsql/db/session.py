@@ -1,13 +1,14 @@
 """One open connection: runs statements, describes tables and keeps transactions whole."""
 
 import re
+import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import (
     AbstractContextManager,
     ExitStack,
-    closing,
     contextmanager,
     nullcontext,
     suppress,
@@ -15,11 +16,11 @@ from contextlib import (
 from pathlib import Path
 from typing import Any
 
-from nbsql.columns import Column, Table
+from nbsql.columns import Column, Kind, Table, match_name
 from nbsql.dialects import Dialect
 from nbsql.errors import DatabaseError, Error
-from nbsql.script import Plan
-from nbsql.templates import Sql, Statement, statement, statements
+from nbsql.script import COUNT, Plan
+from nbsql.templates import Sql, Statement, quoted, statement, statements
 
 Row = tuple[Any, ...]
 Watcher = Callable[["Session", Statement], AbstractContextManager[object]]
@@ -40,7 +41,33 @@ def results(jobs: Sequence[Future[Any]]) -> list[Any]:
     return [job.result() for job in jobs]
 
 
+class Stream:
+    """A result that is being fetched. If the connection is needed, the rest waits in memory."""
+
+    def __init__(self, batches: Generator[Sequence[Row], None, None]) -> None:
+        self.batches = batches
+        self.waiting: deque[Sequence[Row]] = deque()
+        self.failure: BaseException | None = None
+
+    def set_aside(self) -> None:
+        try:
+            self.waiting.extend(self.batches)
+        except BaseException as failure:
+            self.failure = failure  # or the stream's reader would take a part for the whole
+            if not isinstance(failure, Error):
+                raise
+
+    def next_batch(self) -> Sequence[Row] | None:
+        if self.waiting:
+            return self.waiting.popleft()
+        if self.failure:
+            raise self.failure
+        return next(self.batches, None)
+
+
 class Session(ABC):
+    """Threads may share one: they take turns, a transaction or a batch of rows at a time."""
+
     dialect: Dialect
     owned: bool  # nbsql opened the connection, and nobody else uses it
     cores = 1  # how many statements it takes to keep the engine busy
@@ -49,7 +76,8 @@ class Session(ABC):
     def __init__(self) -> None:
         self.watchers: list[Watcher] = []
         self.depth = 0
-        self.unfinished: Callable[[], None] | None = None
+        self.lock = threading.RLock()
+        self.open_stream: Stream | None = None
 
     @abstractmethod
     def execute(self, sql: str) -> Any:
@@ -64,6 +92,35 @@ class Session(ABC):
 
     @abstractmethod
     def primary_key(self, table: Table) -> list[str]: ...
+
+    def home(self, table: Table) -> Table:
+        """An existing table, with its schema if a CREATE of the bare name would go elsewhere."""
+        if table.schema or not self.dialect.search_path:
+            return table
+        rows = self.own(f"{self.dialect.name}_home", table=table)
+        return Table((*rows[0], table.name)) if rows else table
+
+    def locate(self, table: Table) -> Table | None:
+        """The table or view that a name means when it is read, named so that it can be written."""
+        name = match_name(table.name, list(self.tables(table.schema)))
+        return self.home(table.renamed(name)) if name else None
+
+    def reads(self, relation: Sql, table: Table) -> bool:
+        """Whether these rows come from that table, for an engine whose catalog SQL cannot read."""
+        raise NotImplementedError
+
+    def column_names(self, table: Table) -> list[str]:
+        return [column[0] for column in self.description(quoted(self.dialect, table))]
+
+    def can_hold(self, table: Table, columns: Sequence[Column]) -> bool:
+        """Whether the table has just these columns, of types that keep their values."""
+
+        def family(column: Column) -> tuple[str, Kind]:
+            # Several engines store a boolean as an integer.
+            return column.name.lower(), "integer" if column.kind == "boolean" else column.kind
+
+        present = self.columns(quoted(self.dialect, table), table)
+        return sorted(map(family, present)) == sorted(map(family, columns))
 
     @abstractmethod
     def begin(self, write: bool) -> Ending:
@@ -96,9 +153,9 @@ class Session(ABC):
         """The query with each row as one text for `write_csv`, where the engine can do that."""
         return query
 
-    def write_file(self, query: Statement, path: Path) -> bool:
-        """Have the engine write the file, if it can."""
-        return False
+    def write_file(self, query: Statement, path: Path) -> int | None:
+        """Have the engine write the file, if it can, and say how many rows it wrote."""
+        return None
 
     def describe(self, failure: Exception) -> str:
         return str(failure)
@@ -138,45 +195,80 @@ class Session(ABC):
         with self.transaction():
             return [row for query in queries for row in self.rows(query)]
 
-    def batches(self, query: Statement, width: int) -> Iterator[Sequence[Row]]:
-        """Stream a result. If the session is needed meanwhile, the rest is set aside in memory."""
-        stream, set_aside = self.fetch(query, max(1, BATCH_CELLS // width)), list[Sequence[Row]]()
-        with closing(stream):
-            for batch in stream:
-                self.unfinished = lambda: set_aside.extend(stream)
+    def batches(
+        self, query: Statement, width: int, prepare: Callable[[], object] = lambda: None
+    ) -> Iterator[Sequence[Row]]:
+        """Stream a result. No other thread comes between `prepare` and the query's start."""
+        stream = Stream(self.fetch(query, max(1, BATCH_CELLS // width)))
+        try:
+            with self.lock:
+                prepare()
+                batch = stream.next_batch()
+                self.open_stream = stream
+            while batch is not None:
                 yield batch
-        yield from set_aside
+                with self.lock:
+                    batch = stream.next_batch()
+        finally:
+            self.end_stream(stream)
+
+    def end_stream(self, stream: Stream) -> None:
+        # The garbage collector may call this in any thread, so wait for the lock only if need be.
+        if self.open_stream is stream:
+            with self.lock:
+                if self.open_stream is stream:
+                    self.open_stream = None
+                    stream.batches.close()
 
     def fetch(self, query: Statement, size: int) -> Generator[Sequence[Row], None, None]:
         with ExitStack() as stack:
             stack.enter_context(self.running(query))
             transaction = stack.enter_context(ExitStack())
-            transaction.enter_context(self.transaction())
+            transaction.enter_context(self.unlocked_transaction(write=False))
             more = self.wait(self.stream, query.sql)
             if not self.owned:  # the caller may use their connection between two batches
                 transaction.close()
             while batch := self.wait(more, size):
                 yield batch
-                self.unfinished = None
 
-    def apply(self, plan: Plan) -> None:
+    def apply(self, plan: Plan) -> int | None:
+        """Run a plan. Returns the number of rows that it wrote, if it counts them."""
         before, inside, after = plan.phases()
-        try:
-            self.run(*before)
-            with self.transaction(write=True) if inside else nullcontext():
-                self.run(*inside)
-            self.run(*after)
-        except BaseException:
-            with suppress(Error):
-                self.run(*plan.cleanup)
-            raise
+        counts: list[int] = []
+
+        def run(steps: Sequence[Statement]) -> None:
+            for step in steps:
+                if step.stage == COUNT:
+                    counts.append(int(self.rows(step)[0][0]))
+                else:
+                    self.run(step)
+
+        with self.lock:
+            try:
+                run(before)
+                with self.transaction(write=True) if inside else nullcontext():
+                    run(inside)
+                run(after)
+            except BaseException:
+                with suppress(Error):
+                    self.run(*plan.cleanup)
+                raise
+        return counts[0] if counts else None
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:
         """All that runs inside sees one snapshot, and is written whole or not at all."""
-        unfinished, self.unfinished = self.unfinished, None
-        if unfinished:
-            unfinished()
+        with self.lock, self.unlocked_transaction(write):
+            yield
+
+    def set_stream_aside(self) -> None:
+        stream, self.open_stream = self.open_stream, None
+        if stream:
+            stream.set_aside()
+
+    @contextmanager
+    def unlocked_transaction(self, write: bool) -> Iterator[None]:
+        self.set_stream_aside()
         if self.depth:
             yield
             return

@@ -109,6 +109,14 @@ class SQLiteSession(Session):
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         return dict(self.own("sqlite_tables", schema=schema))
 
+    def can_hold(self, table: Table, columns: Sequence[Column]) -> bool:
+        """Any column takes any value, but one of numbers would turn the text 007 into 7."""
+        declared = {row[0].lower(): row[1] for row in self.own("sqlite_columns", table=table)}
+        if declared.keys() != {column.name.lower() for column in columns}:
+            return False
+        texts = [each.name.lower() for each in columns if each.kind == "text" and not each.loose]
+        return all(not declared[name] or kind_of(declared[name]) == "text" for name in texts)
+
     def primary_key(self, table: Table) -> list[str]:
         return [name for name, _, key in self.own("sqlite_columns", table=table) if key]
 

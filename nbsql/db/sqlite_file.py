@@ -90,11 +90,11 @@ class SQLiteFile(SQLiteSession):
         firsts = [LEAST_ROW_ID, *(cut + 1 for cut in cuts)]
         return list(zip(firsts, [*cuts, GREATEST_ROW_ID], strict=True))
 
-    def apply(self, plan: Plan) -> None:
+    def apply(self, plan: Plan) -> int | None:
         if not plan.slices:
             return super().apply(plan)
         # The write lock keeps the rows still, so every helper sees the same ones.
-        with ExitStack() as afterwards, self.transaction(write=True):
+        with self.lock, ExitStack() as afterwards, self.transaction(write=True):
             folder = TemporaryDirectory(prefix=".nbsql-", dir=self.path.parent)
             afterwards.callback(folder.cleanup)
             with ExitStack() as stack:
@@ -107,4 +107,4 @@ class SQLiteFile(SQLiteSession):
                 with suppress(OSError):  # once nameless, not even a kill leaves the files behind
                     folder.cleanup()
                 self.share(helpers, list(plan.slices.values()))
-            super().apply(plan)
+            return super().apply(plan)

@@ -106,23 +106,33 @@ class Dialect:
     begin, commit = "BEGIN", "COMMIT"
     key_type, long_text = "VARCHAR(255)", "TEXT"
     create_missing = "CREATE TABLE IF NOT EXISTS {0} (\n  {1}\n)"
+    create_missing_as = "CREATE TABLE IF NOT EXISTS {0} AS SELECT * FROM {1} WHERE 1 = 0"
     table_extras = ""
-    create_as = "CREATE TABLE {0} AS\n{1}"  # if empty: SELECT ... INTO
+    selects_into = False  # in place of CREATE TABLE ... AS
     with_before_insert = False
     drop = "DROP {0} IF EXISTS {1}"
-    unless_missing = ""  # runs a statement, for an engine that has no IF EXISTS
     rename = "ALTER TABLE {0} RENAME TO {1}"
     swap = ""  # renames two tables at once
     replace_view = "CREATE OR REPLACE VIEW"
     lock = "UPDATE {0} SET seq = seq WHERE seq = 0"
+    lock_table = ""  # keeps a second writer out, where a DELETE alone would not
+    empty = "DELETE FROM {0}"  # if empty, and there is no `overwrite`, a table can only be swapped
+    overwrite = ""  # empties and fills a table in one statement
+    temporary: tuple[str, ...] = ()  # the schema of temporary tables, if nbsql uses them
+    temporary_prefix = ""
+    refills_in_one_step = False  # INSERT ... SELECT is as fast as CREATE TABLE ... AS
+    catalog = ""  # the file in sql/replace that reads it
+    recursive = "RECURSIVE"
+    search_path = False  # a bare name can mean a table outside the schema that CREATE uses
     rows_per_insert = 2000
     hex = ""  # the UTF-8 bytes of a text
     float_text = ""  # all 17 digits; if empty, to_text gives them
 
     # Scripts
     preamble = ""
-    closing = ""
+    batch_end = ""  # has the client send what it has read so far
     carries_on = False  # the client goes on after an error, unless told otherwise
+    survives_errors = False  # and the transaction too, so that it could still be committed
     or_rollback = ""
 
     def quote_name(self, name: str) -> str:

@@ -1,6 +1,7 @@
 """The engines that the tests run on."""
 
 from nbsql.dialects.base import CONTROL, Modern
+from nbsql.errors import Error
 
 
 class DuckDB(Modern):
@@ -32,6 +33,9 @@ class DuckDB(Modern):
     transactional_ddl = True
     key_type = 'VARCHAR COLLATE "binary"'
     lock = ""
+    temporary = ("temp", "main")
+    refills_in_one_step = search_path = True
+    catalog = "duckdb"
     rows_per_insert = 1_000_000
     carries_on = True
 
@@ -73,7 +77,10 @@ class SQLite(Modern):
     replace_view = ""
     lock = ""
     float_text = "PRINTF('%!.17g', {0})"
-    carries_on = True
+    temporary = ("temp",)
+    refills_in_one_step = search_path = True
+    catalog = "sqlite"
+    carries_on = survives_errors = True
     or_rollback = " OR ROLLBACK"
 
 
@@ -123,9 +130,31 @@ class PostgreSQL(Modern):
     most_columns = 1600
     transactional_ddl = True
     key_type, long_text = 'TEXT COLLATE "C"', "TEXT"
-    lock = "LOCK TABLE {0} IN EXCLUSIVE MODE"
+    lock = lock_table = "LOCK TABLE {0} IN EXCLUSIVE MODE"
+    # IF NOT EXISTS only looks in the first schema of the search path.
+    create_missing = (
+        "DO $nbsql$ BEGIN IF TO_REGCLASS({2}) IS NULL THEN\nCREATE TABLE {0} (\n  {1}\n);"
+        " END IF; END $nbsql$"
+    )
+    create_missing_as = (
+        "DO $nbsql$ BEGIN IF TO_REGCLASS({2}) IS NULL THEN\n"
+        "CREATE TABLE {0} AS SELECT * FROM {1} WHERE 1 = 0; END IF; END $nbsql$"
+    )
+    # A DELETE would pass over the rows that row security hides.
+    empty = (
+        "DO $nbsql$ BEGIN IF ROW_SECURITY_ACTIVE({1}) THEN TRUNCATE {0};"
+        " ELSE DELETE FROM {0}; END IF; END $nbsql$"
+    )
+    temporary = ("pg_temp",)
+    search_path = True
+    catalog = "postgresql"
     hex = "ENCODE(CONVERT_TO({0}, 'UTF8'), 'hex')"
     preamble = "SET client_encoding = 'UTF8';\nSET client_min_messages = warning;\nSET jit = off;"
+
+    def quote_name(self, name: str) -> str:
+        if "$nbsql$" in name:  # it would end a DO block
+            raise Error(f"The name {name!r} cannot hold $nbsql$. Choose another.")
+        return super().quote_name(name)
 
 
 class MariaDB(Modern):
@@ -139,7 +168,8 @@ class MariaDB(Modern):
     concat = "CONCAT({0}, {1})"
     bigint = "SIGNED"
     to_text = "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin"
-    exact = plain = date_text = first_constant = to_text
+    exact = date_text = first_constant = to_text
+    plain = to_text.format("CAST({0} AS CHAR(255))")  # or a table would only fit today's classes
     integer_text = to_text.format("{0} + 0")
     decimal_text = to_text.format("CAST({0} AS DECIMAL(38, 18))")
     trim = "RTRIM({0})"
@@ -159,6 +189,8 @@ class MariaDB(Modern):
     long_text = "MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
     table_extras = "line SERIAL PRIMARY KEY, KEY ({0})"
     swap = "RENAME TABLE {0} TO {1}, {2} TO {0}"
+    catalog = "mysql"
+    survives_errors = True
     preamble = "SET NAMES utf8mb4;"
 
 
@@ -189,6 +221,7 @@ class Spark(Modern):
     bundle_cells = 0
     transactions = False
     key_type = long_text = "STRING"
+    overwrite = "INSERT OVERWRITE"
     rows_per_insert = 20_000
 
 
@@ -209,4 +242,6 @@ class Trino(Modern):
     bundle_cells = 0
     longest_statement = 1_000_000
     transactions = False
+    empty = recursive = ""  # not every connector can DELETE
+    catalog = "trino"
     hex = "TO_HEX(TO_UTF8({0}))"

@@ -35,7 +35,12 @@ class SQLServer(Modern):
     key_type = "NVARCHAR(450) COLLATE Latin1_General_100_BIN2"
     long_text = "NVARCHAR(MAX) COLLATE Latin1_General_100_BIN2"
     create_missing = "IF OBJECT_ID({2}, N'U') IS NULL CREATE TABLE {0} (\n  {1}\n)"
-    create_as = ""
+    create_missing_as = "IF OBJECT_ID({2}) IS NULL SELECT * INTO {0} FROM {1} WHERE 1 = 0"
+    selects_into = True
+    recursive = ""
+    empty = "DELETE FROM {0} WITH (TABLOCKX)"
+    temporary_prefix = "#"
+    catalog = "mssql"
     with_before_insert = True
     replace_view = "CREATE OR ALTER VIEW"
     hex = (
@@ -44,7 +49,7 @@ class SQLServer(Modern):
     )
     float_text = "CONVERT(VARCHAR(30), {0}, 3)"
     preamble = "SET XACT_ABORT ON;\nSET NOCOUNT ON;\nGO"
-    closing = "GO"
+    batch_end = "GO"
 
 
 class Oracle(Modern):
@@ -75,13 +80,14 @@ class Oracle(Modern):
         "BEGIN EXECUTE IMMEDIATE {3}; EXCEPTION WHEN OTHERS THEN"
         " IF SQLCODE <> -955 THEN RAISE; END IF; END;"
     )
-    unless_missing = (
-        "BEGIN EXECUTE IMMEDIATE {0}; EXCEPTION WHEN OTHERS THEN"
+    create_missing_as = create_missing
+    drop = (
+        "BEGIN EXECUTE IMMEDIATE {2}; EXCEPTION WHEN OTHERS THEN"
         " IF SQLCODE <> -942 THEN RAISE; END IF; END;"
     )
-    drop = unless_missing.format("{2}")
     rename = "ALTER TABLE {0} RENAME TO {2}"
-    lock = "LOCK TABLE {0} IN EXCLUSIVE MODE"
+    lock = lock_table = "LOCK TABLE {0} IN EXCLUSIVE MODE"
+    catalog, recursive = "oracle", ""
     rows_per_insert = 500
     hex = "RAWTOHEX(UTL_I18N.STRING_TO_RAW({0}, 'AL32UTF8'))"
     preamble = (

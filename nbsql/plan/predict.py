@@ -1,17 +1,15 @@
-"""The queries of predict and explain, and where their rows go."""
+"""The queries of predict and explain."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from nbsql.columns import Column, Table
+from nbsql.columns import Column
 from nbsql.dialects import Dialect
-from nbsql.errors import Error
-from nbsql.options import DecisionOptions, Destination, ScoreColumns, require
+from nbsql.options import DecisionOptions, ScoreColumns, require
 from nbsql.plan.score import Scorer, decide, vertical_fit
 from nbsql.plan.source import ROW, Source
-from nbsql.script import Plan, drop
-from nbsql.templates import Sql, finish, macro, quoted, statements
+from nbsql.templates import Sql, macro, quoted
 
 EXPLAIN_NAMES = ("predicted", "against", "feature", "value", "weight")
 
@@ -23,8 +21,12 @@ class Output:
     stage: str
     source: Source
     select: Sql
-    names: list[str]
-    carried: list[Column]  # the input columns that come back with the result
+    columns: list[Column]
+    telltales: tuple[str, ...]  # the columns that mark a table as holding such a result
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
 
 def predictions(
@@ -57,7 +59,9 @@ def predictions(
         scores=scores,
         ordered=ordered and vertical,
     )
-    return Output("Fit", source, select, [*carried.values(), *own], shown)
+    result = [*renamed(shown, carried.values()), Column("predicted", scorer.spec.target_kind)]
+    result += [Column(name, "number") for name in own[1:]]
+    return Output("Fit", source, select, result, ("predicted", "probability"))
 
 
 def explanations(
@@ -72,7 +76,14 @@ def explanations(
     source = source.add("score/reasons", **facts)
     facts = {"carry": carry, "carried": carried, "kind": scorer.spec.target_kind}
     select = source.render("score/explain", top=top, ordered=ordered, **facts)
-    return Output("Explain", source, select, [*carried.values(), *EXPLAIN_NAMES], shown)
+    result = renamed(shown or [Column("row", "integer")], carried.values())
+    result += [Column(name, scorer.spec.target_kind) for name in ("predicted", "against")]
+    result += [Column("feature", "text"), Column("value", "text"), Column("weight", "number")]
+    return Output("Explain", source, select, result, ("predicted", "against"))
+
+
+def renamed(columns: Sequence[Column], names: Iterable[str]) -> list[Column]:
+    return [replace(column, name=name) for column, name in zip(columns, names, strict=False)]
 
 
 def carried_columns(
@@ -105,52 +116,3 @@ def column_names(dialect: Dialect, prefix: str, labels: Sequence[str]) -> list[s
                 name += "_"
             names[index] = name
     return names
-
-
-def deliver(output: Output, destination: Destination, reserved: Sequence[Table] = ()) -> Plan:
-    """`reserved` are tables that the result must not replace."""
-    source, dialect = output.source, output.source.dialect
-    place = destination.into or destination.view
-    if not place:
-        return Plan(dialect, [source.query(output.stage, output.select)], writes=False)
-    table = Table.parse(place)
-    read = f"{source.options.query or ''} {source.options.where or ''}"
-    in_query = re.search(rf"(from|join|[.,])\s*[\"`\[]?{re.escape(table.name)}(?!\w)", read, re.I)
-    if any(table.may_be(other) for other in (source.table, *reserved) if other) or (
-        in_query and destination.replace
-    ):
-        raise Error(f"{table} is read to make the result, so the result cannot replace it.")
-    if destination.view:
-        select = source.sql(output.select)
-        facts = {"view": table, "select": select, "replace": destination.replace}
-        body = statements(dialect, "store/view", **facts)
-        return Plan(dialect, body, writes=len(body) > 1)
-
-    if dialect.transactional_ddl:
-        plan = create(output, table)
-        return replace(plan, setup=drop(dialect, [table] if destination.replace else []))
-    # Build it under another name, so that a failure leaves the old table whole.
-    new, old = (table.renamed(f"{table.name[:50]}_nbsql_{age}") for age in ("new", "old"))
-    if dialect.swap and destination.replace:
-        swap = statements(dialect, "store/swap", table=table, new=new, old=old)
-        swap += drop(dialect, [old])
-    else:
-        swap = drop(dialect, [table] if destination.replace else [])
-        swap += statements(dialect, "store/rename", names={new: table})
-    if destination.replace and source.indirect:
-        swap[:0] = statements(dialect, "store/holds_predictions", table=table, new=new)
-    leftovers = drop(dialect, [new, old])
-    plan = create(output, new)
-    return replace(plan, setup=leftovers, finish=swap, cleanup=leftovers, writes=False)
-
-
-def create(output: Output, table: Table) -> Plan:
-    source, select, slices = output.source, output.select, {}
-    for number, first in enumerate(source.slices, 1):
-        scratch = Table((f"nbsql_slice{number}", "nbsql_slice"))
-        sql = replace(source, stages=(first, *source.stages)).sql(select, create=scratch)
-        slices[scratch] = finish(output.stage, sql)
-    if slices:
-        source, select = replace(source, stages=()), source.render("score/slices", tables=slices)
-    body = finish(output.stage, source.sql(select, create=table))
-    return Plan(source.dialect, [body], slices=slices)

@@ -14,7 +14,7 @@ from nbsql.plan.cells import BIN_TYPES, bin_rows
 from nbsql.plan.inputs import Shape
 from nbsql.plan.score import Scorer
 from nbsql.plan.source import Source
-from nbsql.script import Plan, drop
+from nbsql.script import Plan, drop, scratch_table
 from nbsql.spec import Spec
 from nbsql.templates import Sql, Statement, macro, quoted, statement, statements
 
@@ -55,7 +55,7 @@ class Store:
 
     @property
     def written(self) -> dict[str, Table]:
-        return self.tables("" if self.dialect.transactions else "_new")
+        return self.tables("" if self.dialect.transactions else "_nbsql_new")
 
     @property
     def blank(self) -> Source:
@@ -79,9 +79,13 @@ class Store:
         tables += [] if self.dialect.transactions else self.written.values()
         return Plan(self.dialect, (), setup=drop(self.dialect, tables))
 
-    def create(self, tables: dict[str, Table], probe: bool = False) -> list[Statement]:
+    def create(
+        self, tables: dict[str, Table], probe: bool = False, new: bool = False
+    ) -> list[Statement]:
+        """Those that are missing. `new` ones are sure to be, and `probe` stops at a user's own."""
         named = {table: part for part, table in tables.items()}
-        return statements(self.dialect, "store/create", tables=named, parts=PARTS, probe=probe)
+        facts = {"tables": named, "parts": PARTS, "probe": probe, "new": new}
+        return statements(self.dialect, "store/create", **facts)
 
     def insert(self, part: str, types: dict[str, str], rows: Sequence[object]) -> list[Sql]:
         step = self.dialect.rows_per_insert
@@ -139,7 +143,7 @@ class Store:
     def merge(self, source: Source, spec: Spec, edges: Edges, sign: int) -> Plan:
         """Add or take out rows with no Python in between."""
         tables, shape = self.tables(), Shape.of(spec)
-        work = self.name.renamed(f"{self.name.name}_merged")
+        work = scratch_table(self.dialect, self.name, "merged")
         bins = self.relation(tables["bins"]) if spec.treated("bins", "gaussian") else None
         guard = self.guard("format", tables["info"], VERSION, spec.rules(edges))
         merged = fit.plain_counts(source, spec, bins, edges if spec.pairs else None).add(
@@ -162,7 +166,7 @@ class Store:
             first=gather,
         )
         discard = drop(self.dialect, [work])
-        setup = [*discard, *self.create({"attrclass": work})]
+        setup = [*discard, *self.create({"attrclass": work}, new=True)]
         setup += [] if self.dialect.transactions else plan.setup
         return replace(plan, setup=setup, finish=[*plan.finish, *discard])
 
@@ -210,7 +214,8 @@ class Store:
         swap += statements(
             dialect, "store/rename", names={to[part]: tables[part] for part in PARTS}
         )
-        return Plan(dialect, body, [*setup, *leftovers, *self.create(to)], swap, leftovers)
+        setup += [*leftovers, *self.create(to, new=True)]
+        return Plan(dialect, body, setup, swap, leftovers)
 
     def scorer(self, knowledge: Knowledge, spec: Spec) -> Scorer:
         """Scores from the tables, for as long as they hold a model of this shape."""

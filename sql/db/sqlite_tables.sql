@@ -1,6 +1,8 @@
-{% for name in schema or ("main", "temp") %}
-SELECT name, type = 'view' FROM {{ name | ident }}.sqlite_master WHERE type IN ('table', 'view')
-{% if not loop.last %}
-UNION ALL
+{# Of two tables of one name, the one that the name means comes last. #}
+SELECT t.name, t.type = 'view'
+FROM pragma_table_list t JOIN pragma_database_list d ON d.name = t.schema
+WHERE t.name NOT IN ('sqlite_schema', 'sqlite_temp_schema')
+{% if schema %}
+  AND t.schema = {{ schema[-1] | lit }} COLLATE NOCASE
 {% endif %}
-{% endfor %}
+ORDER BY t.schema = 'temp', d.seq DESC

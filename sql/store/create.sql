@@ -18,13 +18,19 @@
 {% if loop.first %}
 {% if probe %}
 -- Tables: stop here if a table of one of these names is not a model's.
-{% elif not d.transactions %}
--- Tables: new ones, which take the old ones' place at the end.
+{% elif new %}
+-- Tables: new ones, to work in.
 {% else %}
 -- Tables: made on the first run.
 {% endif %}
 {% endif %}
+{% if new %}
+{{ m.create_table(table) }} (
+  {{ body | indent }}
+);
+{% else %}
 {{ d.create_missing(table | ident, body | indent, table | ident | as_text, plain | as_text) }};
+{% endif %}
 {% if probe %}
 SELECT {{ parts[part] | map("safe") | join }} FROM {{ table | ident }} WHERE 1 = 0;
 {% endif %}

@@ -18,8 +18,21 @@
   THEN {{ m.fail("That model is of another table, target or format. Add --replace to overwrite it.", "seq" | safe) }} ELSE 1 END{% endset %}
 {% endif %}
 {% if d.transactions %}
+{% set always_filled = {
+  "info": "detail, kind, item", "bins": "centre, low, high", "attrclass": "squares, total, freq",
+  "priors": "class_rank, freq, probability", "weights": "curve, mean, weight",
+} %}
+{% if checked %}
+-- Each DELETE takes every row of a model's table, and fails on any other table of that name.
+{% endif %}
 {% for part in emptied %}
-DELETE FROM {{ to[part] | ident }}{% if part == "info" and owner %} WHERE {{ allowed }} = 1{% endif %};
+{% if part == "info" and owner %}
+DELETE FROM {{ to.info | ident }} WHERE {{ allowed }} = 1;
+{% elif checked %}
+DELETE FROM {{ to[part] | ident }} WHERE COALESCE({{ always_filled[part] | safe }}) IS NOT NULL;
+{% else %}
+DELETE FROM {{ to[part] | ident }};
+{% endif %}
 {% endfor %}
 {% elif owner and checked %}
 -- Replace: only a model of the same table and target.

@@ -1,0 +1,1 @@
+EXPLAIN EXTENDED SELECT * FROM {{ relation }} t

@@ -1,0 +1,40 @@
+{# A table is only made where its name means nothing yet, so only a view can land in another schema. #}
+{% macro existing() %}
+Existing AS (
+  SELECT oid, CASE WHEN relkind IN ('r', 'p') THEN 'table' WHEN relkind = 'v' THEN 'view' ELSE 'other' END AS kind,
+    EXISTS (SELECT 1 FROM pg_constraint WHERE confrelid = c.oid)::int AS is_referenced,
+    (relkind = 'v' AND relnamespace <> TO_REGNAMESPACE(QUOTE_IDENT(CURRENT_SCHEMA())))::int AS is_elsewhere
+  FROM pg_class c WHERE oid = TO_REGCLASS({{ table | ident | as_text }})
+)
+{% endmacro %}
+
+{% macro fields() %}
+Fields AS (
+  SELECT attname AS name FROM pg_attribute JOIN Existing e ON e.oid = attrelid WHERE attnum > 0 AND NOT attisdropped
+)
+{% endmacro %}
+
+{% macro readers() %}
+Parts AS (
+  SELECT oid FROM Existing
+  UNION SELECT inhrelid FROM pg_inherits JOIN Parts p ON p.oid = inhparent
+),
+-- Links: a view shows the rows of its tables, a parent those of its partitions, and a foreign table may lead back here.
+Links AS (
+  SELECT refobjid AS shown, ev_class AS reader
+  FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = 'pg_rewrite'::regclass
+  UNION SELECT inhrelid, inhparent FROM pg_inherits
+  UNION SELECT c.oid, f.ftrelid
+  FROM pg_foreign_table f
+  JOIN pg_foreign_server s ON s.oid = f.ftserver AND 'dbname=' || CURRENT_DATABASE() = ANY (s.srvoptions)
+  JOIN pg_class c ON 'table_name=' || c.relname = ANY (f.ftoptions)
+),
+Reached AS (
+  SELECT oid FROM Parts
+  UNION SELECT reader FROM Links JOIN Reached r ON r.oid = shown
+),
+Readers AS (
+  SELECT nspname AS schema_name, relname AS name
+  FROM Reached JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
+)
+{% endmacro %}
