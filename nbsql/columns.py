@@ -9,9 +9,9 @@ from nbsql.errors import UsageError, not_found
 
 Kind = Literal["text", "integer", "number", "boolean", "date", "timestamp", "other"]
 
-# How a number is stored, where a plain cast would not give its value. Spans of time count in
-# seconds. An empty column has no value at all, so its type says nothing.
-Form = Literal["float32", "duration", "time", "money", "empty"]
+# How a value is stored, where a plain cast would not give it. Spans of time count in seconds.
+# "text" is a date or a boolean that must be parsed. An "empty" column's type says nothing.
+Form = Literal["float32", "duration", "time", "money", "text", "empty"]
 
 # In a column of numbers or dates, these mean "no value". Among categories they are categories.
 MISSING_MARKS = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
@@ -26,7 +26,8 @@ class Column:
     form: Form | None = None
     # The engine does not enforce the kind, so a cell may hold anything (SQLite).
     loose: bool = False
-    # Every cell of a loose column has been seen to fit the kind.
+    # There, whether the kind is only what the first cells suggest, or every cell is known to fit.
+    guessed: bool = False
     checked: bool = False
     # A hidden twin with the cell as it was typed in a file, returned in this column's place.
     as_typed: str | None = None
@@ -36,14 +37,27 @@ class Column:
     categorical: bool = False
     # A level of a frame's index, which is only used where an option or the model names it.
     index: bool = False
-    # Text that stands for no value.
-    missing_marks: tuple[str, ...] = ()
+    # It is text, but the MISSING_MARKS in it mean no value, as they do among numbers.
+    marks_missing: bool = False
     # The texts under which a model knows this column's true and false.
     truth_keys: tuple[str, str] | None = None
 
     @property
     def sql_name(self) -> str:
         return self.stored_as or self.name
+
+    @property
+    def holds_text(self) -> bool:
+        return self.kind == "text" or self.loose or self.form == "text"
+
+    @property
+    def is_plain_text(self) -> bool:
+        """Whether its keys are just its cells, less trailing spaces."""
+        special = self.loose or self.marks_missing or self.truth_keys or self.form == "empty"
+        return self.kind == "text" and not special
+
+
+POSITION = Column("nbsql_position", "integer")  # of a row in its frame, from 0
 
 
 @dataclass(frozen=True)
@@ -96,5 +110,8 @@ def find_column(name: str, columns: Sequence[Column], place: str) -> Column:
     names = [column.name for column in columns]
     found = match_name(name, names)
     if found is None:
+        for column in columns:
+            if column.stored_as == name:
+                return column
         raise not_found("column", name, names, place)
     return columns[names.index(found)]

@@ -10,7 +10,7 @@ from nbsql import formats
 from nbsql.columns import Table
 from nbsql.db.file_options import FileOptions
 from nbsql.db.session import Session
-from nbsql.errors import Error, notice
+from nbsql.errors import Error, each_notice_once, hide_passwords, notice
 from nbsql.evaluation import Evaluation
 from nbsql.learn import checks, holdout
 from nbsql.learn.learner import Learner
@@ -24,6 +24,7 @@ from nbsql.options import (
     refuse_unknown,
     require,
 )
+from nbsql.plan.evaluate import refuse_own_rows
 from nbsql.plan.inputs import spec_for
 from nbsql.plan.source import Source
 from nbsql.plan.store import default_name
@@ -68,17 +69,23 @@ class Database:
         self, table: Any = None, *, model: ModelName = None, replace: bool = False, **options: Any
     ) -> Model:
         with self.session.lock, ExitStack() as afterwards:
-            with self.session.transaction():
-                learner = self.learner(table, options)
-                source, shelf = learner.source, self.shelf_for(learner.source, model)
+            with self.session.transaction(), each_notice_once():
+                options["table"] = self.reader.named(table)
+                learner = self.learner(dict(options), trusting=True)
+                shelf = self.shelf_for(learner.source, model)
                 if shelf:
                     shelf.claim(learner.spec, replace)
-                learner.survey()
                 in_tables = isinstance(shelf, TableShelf)
                 scratch = afterwards.enter_context(scratch_for(self.session, in_tables))
-                knowledge = learner.learn(source, scratch)
-                checks.check_target(knowledge.spec, knowledge.class_rows, learner.target_is_trusted)
+                learner.survey()
+                knowledge = learner.learn_from_all(scratch)
+                if learner.was_misled(knowledge):
+                    learner = self.learner(options)
+                    learner.survey()
+                    knowledge = learner.learn_from_all(scratch)
+                learner.check_target(knowledge.class_rows)
                 learner.note_unlabelled()
+                checks.note_odd_values(knowledge)
             if isinstance(shelf, TableShelf):
                 shelf.save(knowledge, replace, scratch.table if scratch else None)
             elif shelf:
@@ -94,14 +101,16 @@ class Database:
 
             reports.check(Path(report))
         with self.session.transaction(), recording(self.session) as statements:
-            learner, test = self.learner(table, options), None
+            options["table"] = self.reader.named(table)
+            learner, test = self.learner(options, split=split), None
             learner.survey()
             if split.test is not None:
                 spec = learner.spec
                 rows = RowOptions(self.reader.named(split.test), long=learner.source.options.long)
                 reading = Reading(spec.kinds | {spec.target: spec.target_kind}, strict=False)
                 test = self.reader.source(rows, reading, spec.target)
-            evaluation = holdout.evaluate(learner, test, split, decision)
+                refuse_own_rows(learner.source, test)
+            evaluation = holdout.evaluate(learner, test, decision)
         evaluation.statements = statements
         if report:
             reports.write(evaluation, Path(report))
@@ -168,12 +177,14 @@ class Database:
             raise Error(f"{path} holds the rows, so the model cannot replace it.")
         return self.shelf(name or path)
 
-    def learner(self, table: Any, options: dict[str, Any]) -> Learner:
-        options["table"] = self.reader.named(table)
+    def learner(
+        self, options: dict[str, Any], trusting: bool = False, split: SplitOptions = SplitOptions()
+    ) -> Learner:
+        """A `trusting` one leaves it to the counts to show if a column has few values after all."""
         rows, settings = RowOptions.take(options), ModelOptions.take(options)
         refuse_unknown(options, RowOptions, ModelOptions, SplitOptions, DecisionOptions)
         reading = Reading.to_learn(settings)
-        source = self.reader.source(rows, reading, settings.target)
+        source = self.reader.source(rows, reading, settings.target, trusting, split)
         return Learner(self.session, source, spec_for(source, settings), settings)
 
 
@@ -184,7 +195,7 @@ def recording(session: Session) -> Iterator[list[Statement]]:
     @contextmanager
     def record(_: Session, statement: Statement) -> Iterator[None]:
         if statement.stage not in ("Catalog", "Columns"):
-            statements.append(statement)
+            statements.append(Statement(statement.stage, hide_passwords(statement.sql)))
         yield
 
     session.watchers.append(record)

@@ -16,7 +16,6 @@ from nbsql.destination import checked_place
 from nbsql.dialects import Dialect, find_dialect, named_dialect
 from nbsql.errors import Error, UsageError
 from nbsql.knowledge import Edges
-from nbsql.learn import checks
 from nbsql.learn.learner import Learner
 from nbsql.model import Model
 from nbsql.options import (
@@ -36,6 +35,7 @@ from nbsql.plan.deliver import scripted
 from nbsql.plan.inputs import spec_for
 from nbsql.plan.predict import Output, explanations, predictions
 from nbsql.plan.source import Source
+from nbsql.plan.spelling import spelt_for
 from nbsql.plan.store import Store, default_name
 from nbsql.reader import Reading
 from nbsql.script import Plan, script
@@ -63,7 +63,7 @@ class Job:
         if isinstance(self.model, Model):
             require(self.model.name, "Save the model first, and give its name.")
             self.model = self.model.name
-        self.rows = RowOptions.take(options)
+        self.rows, self.split = RowOptions.take(options), SplitOptions()
 
     def source(
         self, reading: Reading, target: str | None = None, rows: RowOptions | None = None
@@ -73,11 +73,15 @@ class Job:
             # A data file stands for a table of the same name and columns.
             plain = replace(rows, long=None, table=None if self.db.reader.in_memory else rows.table)
             found = self.db.reader.source(plain, reading)
-            columns = tuple(replace(column, as_typed=None) for column in found.columns)
             if not self.blind and not self.db.reader.in_memory:
-                return replace(found, dialect=self.dialect, options=rows).vertical(target)
+                found = replace(found, dialect=self.dialect, options=rows)
+                return found.to_be_split(self.split).vertical(target)
             rows = replace(rows, table=rows.table or (None if rows.query else str(found.table)))
-            columns = tuple(replace(column, loose=False) for column in columns)
+            columns = tuple(
+                Column(each.name, each.kind, categorical=each.categorical)
+                for each in found.columns
+                if not each.index
+            )
         else:
             columns = tuple(self.declared)
             if rows.long and not columns:
@@ -89,14 +93,23 @@ class Job:
         )
         names = {column.name.lower() for column in columns}
         columns += tuple(
-            Column(name, "other") for name in names_of(rows.id) if name.lower() not in names
+            Column(name, "other")
+            for name in [*names_of(rows.id), *names_of(None if rows.long else self.split.group)]
+            if name.lower() not in names
         )
         if self.dialect.stored_type:
             columns = tuple(
                 replace(each, loose=each.kind not in ("text", "other")) for each in columns
             )
+        elif self.dialect.float32_number:
+            columns = tuple(self.of_either_width(each) for each in columns)
         table = Table.parse(rows.table) if rows.table else None
-        return Source.of(self.dialect, rows, table, columns=columns).vertical(target)
+        source = Source.of(self.dialect, rows, table, columns=columns)
+        return source.to_be_split(self.split).vertical(target)
+
+    def of_either_width(self, column: Column) -> Column:
+        """A declared number may be a 32-bit float, and reading it as one is right for any."""
+        return replace(column, form="float32") if column.kind == "number" else column
 
     def learner(self, settings: ModelOptions) -> tuple[Source, Spec, Learner | None]:
         source = self.source(Reading.to_learn(settings), settings.target)
@@ -106,8 +119,8 @@ class Job:
         live = replace(source, dialect=self.db.session.dialect)
         learner = Learner(self.db.session, live, spec, settings)
         learner.survey()
-        checks.check_target(spec, learner.class_rows, learner.target_is_trusted)
-        return source, learner.spec, learner
+        learner.check_classes()
+        return replace(source, columns=learner.source.columns), learner.spec, learner
 
     def store(self, source: Source | None = None) -> Store:
         if self.model and formats.is_file(self.model):
@@ -185,14 +198,14 @@ def evaluate(table: str | None = None, **options: Any) -> str:
     options["table"] = table
     with job(options) as this:
         settings, split = ModelOptions.take(options), SplitOptions.take(options)
+        this.split = split
         refuse_search(settings, "Run nbsql evaluate, which only needs SELECT.")
         (source, spec, _), test = this.learner(settings), None
         if split.test is not None:
             rows = RowOptions(split.test, long=this.rows.long)
             test = this.source(Reading(spec.kinds), spec.target, rows)
-        query = evaluation.verdict(
-            source, test, spec, settings, split, DecisionOptions.take(options)
-        )
+            evaluation.refuse_own_rows(source, test)
+        query = evaluation.verdict(source, test, spec, settings, DecisionOptions.take(options))
         plan = Plan(this.dialect, [query], writes=False)
         return script(plan, "evaluate", reads(source) + (reads(test) if test else []), [])
 
@@ -215,12 +228,13 @@ def scoring(name: str, options: dict[str, Any]) -> str:
             ModelOptions.take(options), options.pop("classes", None)  # the model knows these
             if this.blind and not this.declared and not this.rows.long and not this.db:
                 this.declared = [Column(*each) for each in model.kinds.items()]
-            source = this.source(Reading(model.kinds, strict=False))
+            source = spelt_for(this.source(Reading(model.kinds, strict=False)), model.knowledge)
             scorer = fitted.scorer(source, None if inline else model._store)
             output = fitted.request(name, options)(source, scorer, not in_database)
         else:
             require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
             store, source = this.store(), this.source(Reading())
+            source = replace(source, word_rule_in=store.tables()["info"])
             model_tables = list(store.tables().values())
             output = blind_output(name, store, source, options, not in_database)
         plan = scripted(output, destination, model_tables)
@@ -269,9 +283,11 @@ def changing(name: str, sign: int, options: dict[str, Any]) -> str:
             spec, edges = model.knowledge.spec, model.knowledge.edges
             this.model = model.name
             source = this.source(Reading(spec.kinds), spec.target)
+            source = spelt_for(source, model.knowledge, labelled=True)
         else:
             refuse_search(replace(settings, binning="quantile"), "Emit with a connection.")
             (source, spec, _), edges = this.learner(settings), {}
+            source = replace(source, word_rule_in=this.store().tables()["info"])
         store = this.store()
         plan = store.merge(source, spec, edges, sign)
         return script(plan, name, reads(source), list(store.tables().values()))

@@ -2,13 +2,36 @@
 
 import difflib
 import logging
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 log = logging.getLogger("nbsql")
+already_said: ContextVar[set[str] | None] = ContextVar("already_said", default=None)
+
+# ana:secret@host, with any scheme or a mangled one before it, and password=secret.
+URL_PASSWORD = re.compile(r"(\w:/*[^\s:/@]*:|\w:(?![/:]))\S*@")
+NAMED_PASSWORD = re.compile(
+    r"""((?:password|passwd|pwd)\s*(?:=|%3D)\s*)(?:'[^']*'|"[^"]*"|\{[^}]*}|[^\s;&]+)""", re.I
+)
+
+
+def hide_passwords(text: str) -> str:
+    if "@" in text:
+        text = URL_PASSWORD.sub(r"\1***@", text)
+    return NAMED_PASSWORD.sub(r"\1***", text)
+
+
+def may_hold_password(text: str) -> bool:
+    return bool(re.search(r"@|password|passwd|pwd", text, re.I))
 
 
 class Error(Exception):
     """The work failed. The message names the cause and the mend."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(hide_passwords(message))
 
 
 class UsageError(Error):
@@ -20,7 +43,21 @@ class DatabaseError(Error):
 
 
 def notice(message: str) -> None:
-    log.warning("%s", message)
+    said = already_said.get()
+    if said is None or message not in said:
+        log.warning("%s", message)
+    if said is not None:
+        said.add(message)
+
+
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """For work that may have to start again."""
+    token = already_said.set(set())
+    try:
+        yield
+    finally:
+        already_said.reset(token)
 
 
 def not_found(what: str, name: str, known: Iterable[str], place: str = "") -> Error:

@@ -110,6 +110,8 @@ class Tally:
         self.loss = 0.0
         self.absent: set[str] = set()
         self.model: Knowledge | None = None
+        self.rows_per_group = 1.0
+        self.warnings: list[str] = []
 
     def add(self, models: Sequence[Knowledge], summary: Iterable[Sequence[Any]]) -> None:
         self.model = self.model or models[0]
@@ -159,11 +161,17 @@ class Tally:
                 f"A training side had no rows of {listed(sorted(self.absent))},"
                 " so could not predict it."
             )
+        if untested := [label for label, each in figures.items() if not each.rows]:
+            warnings.append(
+                f"No row of {listed(untested)} was tested, so the figures say nothing of it."
+                " With --folds every row is."
+            )
+        # Scoring the same rows again adds no new evidence, and nor do the other rows of a group.
+        evidence = min(rows, self.distinct_rows) / self.rows_per_group
         return Evaluation(
             rows=rows,
             accuracy=correct / rows,
-            # Scoring the same rows again in another holdout adds no new evidence.
-            accuracy_interval=wilson(correct / rows, min(rows, self.distinct_rows)),
+            accuracy_interval=wilson(correct / rows, evidence),
             accuracy_spread=statistics.stdev(accuracies) if len(accuracies) > 1 else None,
             baseline_accuracy=baseline,
             balanced_accuracy=statistics.fmean(each.recall for each in present),
@@ -174,7 +182,7 @@ class Tally:
             confusion={a: {p: self.confusion[a][p] for p in outcomes} for a in self.classes},
             classes=figures,
             runs=self.runs,
-            warnings=warnings,
+            warnings=[*self.warnings, *warnings],
             positive=positive or self.model.positive(),
             threshold=self.decision.threshold,
             cutoff=self.decision.cutoff,

@@ -11,7 +11,7 @@ from typing import Any
 from nbsql.errors import Error
 from nbsql.integrity import expect, parse_spec, refusing_damage, verified
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
-from nbsql.spec import NOTHING, Spec
+from nbsql.spec import BY_CHARACTER, NOTHING, Spec
 
 VERSION = 1
 EXPORT_LINE = re.compile(rb"nbsql:(\d):(\d+):([-+.:\w]+?):end")
@@ -47,7 +47,9 @@ def info_rows(spec: Spec, edges: Edges) -> list[tuple[object, ...]]:
     for each in spec.features:
         column = {} if each.column == each.name else {"column": each.column}
         facts = detail(each.name, kind=each.kind, treatment=each.treatment, **column)
-        rows.append(("feature", each.name, each.family, facts))
+        by_character = each.is_words and spec.splits_characters
+        family = each.family + BY_CHARACTER if by_character else each.family
+        rows.append(("feature", each.name, family, facts))
     if spec.long:  # tells a blind script that the list above is not all
         rows.append(("feature", "(any attribute)", "text", None))
     rows += [("pair", pair.name, None, detail(pair.name, **asdict(pair))) for pair in spec.pairs]
@@ -104,7 +106,10 @@ def to_json(knowledge: Knowledge) -> str:
         )
         for cell, freq in sorted(knowledge.counts.freq.items())
     ]
-    head = {"format_version": VERSION, "spec": asdict(knowledge.spec), "edges": knowledge.edges}
+    spec = asdict(knowledge.spec)
+    if not spec["splits_characters"]:
+        del spec["splits_characters"]
+    head = {"format_version": VERSION, "spec": spec, "edges": knowledge.edges}
     lines = [f" {dump(name)}: {dump(value)},\n" for name, value in head.items()]
     return "{\n" + "".join(lines) + ' "counts": [\n  ' + ",\n  ".join(counts) + "\n ]\n}\n"
 

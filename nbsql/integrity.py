@@ -68,6 +68,7 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
         expect(getattr(spec, name) in (choices[name.removeprefix("word_")] or ()), f"bad {name}")
     for name in spec.source, spec.target, spec.weight or "":
         text(name)
+    expect(type(spec.splits_characters) is bool, "bad rule for words")
     expect(spec.target_kind in kinds, "bad target kind")
     expect(
         all(f.kind in kinds and f.treatment in get_args(Treatment) for f in features), "bad feature"

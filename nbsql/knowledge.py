@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from nbsql.columns import Kind
 from nbsql.errors import Error, listed, not_found
@@ -40,6 +41,14 @@ class Counts:
 
     def priors(self) -> dict[str, float]:
         return {cell[3]: freq for cell, freq in self.freq.items() if cell[0] == PRIOR}
+
+    def values(self, most: int) -> dict[str, list[str]]:
+        """The values of each attribute that has no more than so many."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for attribute, value, given, _ in self.freq:
+            if given == NOTHING:
+                found[attribute].add(value)
+        return {name: list(own) for name, own in found.items() if len(own) <= most}
 
     def add(self, other: "Counts", sign: int = 1) -> "Counts":
         for cell, freq in other.freq.items():
@@ -78,10 +87,12 @@ class Counts:
 
 
 class PackedCounts(Counts):
-    """Counts as one JSON text of rows, unpacked on first use. A fit alone makes none."""
+    """Counts as JSON texts of rows, unpacked on first use. A fit alone makes none."""
 
-    def __init__(self, priors: dict[str, float], size: int, rows: str) -> None:
-        self._priors, self._size, self._rows = priors, size, rows
+    def __init__(
+        self, priors: dict[str, float], size: int, values: dict[str, list[str]], packs: list[str]
+    ) -> None:
+        self._priors, self._size, self._values, self._packs = priors, size, values, packs
 
     def size(self) -> int:
         return self._size
@@ -89,11 +100,15 @@ class PackedCounts(Counts):
     def priors(self) -> dict[str, float]:
         return self._priors
 
+    def values(self, most: int) -> dict[str, list[str]]:
+        return {name: own for name, own in self._values.items() if len(own) <= most}
+
     def __getattr__(self, name: str) -> object:
         if name not in ("freq", "moments"):
             raise AttributeError(name)
         freq, moments = {}, {}
-        for attribute, value, given, label, count, *sums in json.loads(self._rows):
+        rows = chain.from_iterable(map(json.loads, self._packs))
+        for attribute, value, given, label, count, *sums in rows:
             freq[attribute, value, given, label] = float(count)
             if sums and sums[0] is not None:
                 moments[attribute, value, given, label] = (sums[0], sums[1])

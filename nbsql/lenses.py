@@ -61,9 +61,9 @@ def demo(watcher: Watcher | None = None) -> Demo:
     with connect(LENSES) as db:
         db.session.watchers.extend([watcher] if watcher else [])
         # Database.fit would keep the model of a data file in a file.
-        learner = db.learner(None, dict(options))
+        learner = db.learner(dict(options))
         learner.survey()
-        model = Model(learner.learn(learner.source))
+        model = Model(learner.learn_from_all())
         training = db.evaluate(test=LENSES.stem, **options)
         holdouts = db.evaluate(holdout=HELD_OUT, repeats=REPEATS, **options)
     subject = next(iter(model.predict(row=SUBJECT, scores=True) or []))

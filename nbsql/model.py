@@ -9,6 +9,7 @@ from typing import Any
 
 from nbsql import formats, values
 from nbsql.columns import Kind, Table
+from nbsql.db.connect import is_frame
 from nbsql.db.file_options import FileOptions
 from nbsql.destination import check_file, checked_place, report_written
 from nbsql.errors import Error, UsageError, listed
@@ -26,6 +27,7 @@ from nbsql.options import (
     refuse_unknown,
     require,
 )
+from nbsql.plan.spelling import spelt_for
 from nbsql.plan.store import Store
 from nbsql.present.summary import Summary
 from nbsql.reader import Reader, Reading, typed_row
@@ -127,7 +129,7 @@ class Model:
         )
         if reader is None or not (table is None or is_name):
             require(table is not None, "Name the rows: a data file, a frame, or a database.")
-            if reader and file_options == FileOptions():
+            if reader and file_options == FileOptions() and not is_frame(table):
                 file_options = reader.file_options
             reader, table = Reader(table, True, file_options), None
         options["table"] = table
@@ -149,7 +151,7 @@ class Model:
 
         with session.lock:
             if reader:
-                source = reader.source(rows, reading)
+                source = spelt_for(reader.source(rows, reading), fitted.knowledge)
             at_home = reader is not None and reader is self._reader
             follow = not inline and at_home and bool(destination.view or fitted.is_large(source))
             in_slices = job == "predict" and destination.into and fitted.can_slice(source)
@@ -166,7 +168,8 @@ class Model:
                 return None
 
         prepare = partial(reader.retype, source, reading) if reader else lambda: None
-        result = Rows(session, output, prepare)
+        line_up = reader.lining_up(source, output.row_for_row) if reader else None
+        result = Rows(session, output, prepare, line_up)
         if destination.output:
             report_written(destination.output, result._write(Path(destination.output)))
             return None
@@ -190,6 +193,7 @@ class Model:
                     raise UsageError(
                         "This model was fitted on vertical rows, so these need --long too."
                     )
+                source = spelt_for(source, old, labelled=True)
                 learner = Learner(reader.session, source, spec, ModelOptions())
                 learner.survey(choose=False)
                 (counts,) = learner.count(source, spec, [old.edges])

@@ -241,14 +241,28 @@ class SplitOptions(Options):
     repeats: int = option("How many holdouts to draw.", 1)
     folds: int | None = option("Cross-validate with this many folds.")
     test: Any = option("Score this table or file in place of a holdout.")
+    test_where: str | None = option(
+        "Score the rows that meet this, and train on the others.", metavar="SQL"
+    )
+    group: Names = option(
+        "Rows that share a value here stay on one side of every split.", metavar="COL"
+    )
     seed: int = option("The split is a function of this.", 0)
 
     def __post_init__(self) -> None:
-        ways = [way for way in (self.holdout, self.folds, self.test) if way is not None]
-        require(len(ways) < 2, "Give only one of --holdout, --folds and --test.")
+        ways = [self.holdout, self.folds, self.test, self.test_where]
+        require(
+            sum(way is not None for way in ways) < 2,
+            "Give only one of --holdout, --folds, --test and --test-where.",
+        )
+        require(self.test_where != "", "--test-where needs a condition.")
+        require(
+            self.test is None or not self.group,
+            "--group keeps rows together in a split, and --test makes none. Use --test-where.",
+        )
         require(self.repeats in range(1, 10_001), "--repeats is a whole number from 1 to 10000.")
         require(
-            self.repeats == 1 or (self.folds is None and self.test is None),
+            self.repeats == 1 or all(way is None for way in ways[1:]),
             "--repeats goes with --holdout.",
         )
         require(self.folds in (None, *range(2, 1001)), "--folds is a whole number from 2 to 1000.")

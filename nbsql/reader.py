@@ -6,28 +6,33 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nbsql.columns import Column, Kind, Table, match_name
+from nbsql.columns import POSITION, Column, Kind, Table, match_name
 from nbsql.db.connect import embedded, engine_of, is_frame, is_url, not_rows, open_session
 from nbsql.db.data_path import DataPath
 from nbsql.db.file_options import FileOptions
 from nbsql.db.session import Session
-from nbsql.errors import Error, not_found
-from nbsql.options import ModelOptions, RowOptions, names_of, require
+from nbsql.errors import Error, may_hold_password, not_found
+from nbsql.learn.checks import has_values
+from nbsql.options import ModelOptions, RowOptions, SplitOptions, names_of, require
+from nbsql.plan.inputs import READABLE
 from nbsql.plan.source import Source
 from nbsql.spec import wanted_kinds
-from nbsql.values import key_of, span_text
+from nbsql.values import key_of
+
+if TYPE_CHECKING:
+    from nbsql.db.frames import Frame
 
 QUALIFIED = re.compile(r"(from|join)\s+[^\s(]+\.")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a data file, whose cells have no types of their own."""
+    """How to read cells that have no types of their own, as in a data file."""
 
     kinds: Mapping[str, Kind] = field(default_factory=dict)
-    label: str | None = None
+    label: str | None = None  # only when learning
     strict: bool = True
     lenient: Sequence[str] = ()  # these are text if doubtful, even when strict
     long: Sequence[str] = ()  # the attribute and value columns. `kinds` is then by attribute.
@@ -38,16 +43,15 @@ class Reading:
         return cls(wanted_kinds(options), options.target, not options.features, lenient)
 
     def of(self, rows: RowOptions) -> "Reading":
-        return (
-            Reading(self.kinds, strict=False, long=names_of(rows.long)[1:]) if rows.long else self
-        )
+        return replace(self, long=names_of(rows.long)[1:]) if rows.long else self
 
 
 class Reader:
     def __init__(self, source: Any, read_only: bool, file_options: FileOptions) -> None:
         self.file_options = file_options
-        self.views: dict[str, Callable[[Reading], list[Column]]] = {}
+        self.views: dict[str, Callable[[Reading, bool], list[Column]]] = {}  # True for a --query
         self.paths: dict[str, DataPath] = {}  # by the name of its view
+        self.frames: dict[str, Frame] = {}
         self.default: str | None = None
         is_path = isinstance(source, str | os.PathLike) and not is_url(source)
         if is_frame(source) or (is_path and not engine_of(Path(source))):
@@ -67,50 +71,82 @@ class Reader:
 
     def attach(self, data: Any) -> str:
         """Make a view of a data file or a frame, and return its name."""
-        import duckdb
-
-        from nbsql.db.files import DataFile
-
-        connection: duckdb.DuckDBPyConnection = self.session.connection  # type: ignore[attr-defined]
         require(is_frame(data) or isinstance(data, str | os.PathLike), not_rows(data))
-        path = None if is_frame(data) else DataPath.of(data)
-        name = path.stem if path else "data"
+        with self.session.transaction():
+            return self.attach_frame(data) if is_frame(data) else self.attach_file(data)
+
+    def free_name(self, name: str) -> str:
         while name.lower() in map(str.lower, self.views):
             name += "_2"
-        if path is None:
+        return name
+
+    def attach_frame(self, data: Any) -> str:
+        from nbsql.db.frames import Frame
+
+        if self.default is None:
+            require(not self.file_options.null, "null= only applies to a data file, not a frame.")
+        name = self.free_name("data")
+        self.frames[name] = frame = Frame(self.session.connection, data, name)  # type: ignore[attr-defined]
+
+        def view(_: Reading, for_query: bool) -> list[Column]:
             with self.session.transaction(), self.session.translating("Frame"):
-                connection.register(name, with_spans_as_text(data))
-            self.views[name] = lambda _: []
-            return name
+                frame.register(for_query)
+            return frame.columns
+
+        self.views[name] = view
+        return name
+
+    def attach_file(self, data: str | os.PathLike[str]) -> str:
+        from nbsql.db.files import DataFile
+
         if engine_of(Path(data)):
             raise Error(f"{data} is a database, where a data file is needed.")
-        self.paths[name] = path
-        file = DataFile(connection, path, name, self.file_options)
+        path = data_path(data)
+        name = self.free_name(path.stem)
+        file = DataFile(self.session.connection, path, name, self.file_options)  # type: ignore[attr-defined]
         made: list[tuple[Reading, list[Column]]] = []
 
-        def view(reading: Reading) -> list[Column]:
+        def view(reading: Reading, _: bool) -> list[Column]:
             if not made or made[0][0] != reading:
                 with self.session.transaction():
                     columns = file.columns(**vars(reading))
                 made[:] = [(reading, columns)]
             return made[0][1]
 
-        self.views[name] = view
+        self.paths[name], self.views[name] = path, view
         return name
 
     def retype(self, source: Source, reading: Reading) -> None:
         """Read a data file as it was read for `source`, if it has been read otherwise since."""
         name = source.table.name if source.table else self.default
         if name in self.views:
-            self.views[name](reading.of(source.options))
+            self.views[name](reading.of(source.options), bool(source.options.query))
+
+    def lining_up(
+        self, source: Source, carried: list[Column] | None
+    ) -> Callable[[Any], Any] | None:
+        """For predictions of a pandas frame's rows: how to give them back with its index."""
+        frame = self.frames.get(source.table.name) if source.table and source.position else None
+        if frame is None or frame.pandas is None or carried is None:
+            return None
+
+        def line_up(result: Any) -> Any:
+            positions = None
+            if source.options.where:
+                with self.session.lock:
+                    self.retype(source, Reading())
+                    query = source.query("Check", source.render("rows/positions"))
+                    positions = [position for (position,) in self.session.rows(query)]
+            return frame.lined_up(result, positions, carried)
+
+        return line_up
 
     def named(self, rows: Any) -> str | None:
         """The table that `rows` means: a name, or beside a data file another file or a frame."""
         if rows is None or (isinstance(rows, str) and (rows in self.views or not self.in_memory)):
             return rows
         require(self.in_memory, "Rows of a database are named by their table.")
-        with self.session.transaction():
-            return '"' + self.attach(rows).replace('"', '""') + '"'
+        return '"' + self.attach(rows).replace('"', '""') + '"'
 
     def find(self, text: str) -> tuple[Table, bool]:
         """The table as the database spells it, and whether it is a view."""
@@ -124,54 +160,110 @@ class Reader:
             return Table((text,)), known[text]
         raise not_found("table or view", table.name, known, ".".join(table.schema))
 
-    def source(self, options: RowOptions, reading: Reading, target: str | None = None) -> Source:
-        session, name = self.session, options.table or self.default
+    def source(
+        self,
+        options: RowOptions,
+        reading: Reading,
+        target: str | None = None,
+        trusting: bool = False,
+        split: SplitOptions = SplitOptions(),
+    ) -> Source:
+        """When `trusting`, a column whose first cells have few values keeps its guessed kind."""
+        name = options.table or self.default
         require(name or options.query, "Name the rows with --table or --query.")
         reading = reading.of(options)
-        with session.transaction():
+        with self.session.transaction():
             table, is_view = self.find(name) if name else (None, True)
-            columns = self.views[table.name](reading) if table and table.name in self.views else []
-            source = Source.of(session.dialect, options, None if options.query else table)
-            if options.query or not columns:
-                whole = Source.of(session.dialect, replace(options, where=None), source.table)
-                twins = {column.as_typed for column in columns}
-                columns = session.columns(whole.relation, source.table)
-                columns = [column for column in columns if column.name not in twins]
-            if options.query:
-                views = [name.lower() for name, view in session.tables(()).items() if view]
-                query = options.query.lower()  # a dot may lead to a view of another schema
-                is_view = any(name in query for name in views) or bool(QUALIFIED.search(query))
-            key = session.primary_key(table) if table and not (is_view or options.query) else []
-        names = [column.name.lower() for column in columns]
-        if len(set(names)) < len(names) and options.query:
-            twice = next(name for name in names if names.count(name) > 1)
-            raise Error(f"The query returns two columns called {twice!r}. Rename one with AS.")
+            in_memory = []
+            if table and table.name in self.views:
+                in_memory = self.views[table.name](reading, bool(options.query))
+            if table and not options.query:
+                source = self.table_source(options, table, is_view, in_memory)
+            else:
+                source = self.query_source(options, in_memory)
+            if reading.label is not None and not options.long:
+                source = settled(self.session, source, reading.lenient, trusting)
+            if not options.long:
+                source = as_wanted(self.session, source, reading.kinds)
+        source = replace(source, in_order=self.in_memory and not source.costly)
+        return source.to_be_split(split).vertical(target)
+
+    def table_source(
+        self, options: RowOptions, table: Table, is_view: bool, in_memory: list[Column]
+    ) -> Source:
+        session, dialect = self.session, self.session.dialect
+        source = Source.of(dialect, options, table)
+        columns = in_memory or session.columns(source.relation, table)
+        names = [column.name for column in columns]
+        key = [] if is_view else session.primary_key(table)
+        hides_row_ids = {"rowid", "ctid"} & {name.lower() for name in names}
         # A SQLite table with a key of its own may have no row ids.
-        plain = not is_view and not options.query and not {"rowid", "ctid"} & set(names)
-        plain = plain and not (key and session.dialect.stored_type)
-        if table and table.name in self.paths and not options.query:
+        may_lack_row_ids = is_view or hides_row_ids or (key and dialect.stored_type)
+        if table.name in self.paths:
             source = replace(source, name=self.paths[table.name].name)
-        source = replace(
+        if table.name in self.frames:
+            source = replace(source, position=POSITION)
+        return replace(
             source,
             columns=tuple(columns),
-            primary_key=tuple(
-                filter(None, (match_name(k, [c.name for c in columns]) for k in key))
-            ),
+            primary_key=tuple(filter(None, (match_name(each, names) for each in key))),
             indirect=is_view,
-            has_row_ids=plain and bool(session.dialect.row_id),
-            in_order=self.in_memory and not source.costly,
+            has_row_ids=bool(dialect.row_id) and not may_lack_row_ids,
         )
-        return source.vertical(target)
+
+    def query_source(self, options: RowOptions, in_memory: list[Column]) -> Source:
+        session = self.session
+        source = Source.of(session.dialect, options, None)
+        twins = {column.as_typed for column in in_memory}
+        columns = [
+            each for each in session.columns(source.relation, None) if each.name not in twins
+        ]
+        names = [column.name.lower() for column in columns]
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise Error(f"The query returns two columns called {twice!r}. Rename one with AS.")
+        views = [name.lower() for name, view in session.tables(()).items() if view]
+        query = str(options.query).lower()  # a dot may lead to a view of another schema
+        indirect = any(name in query for name in views) or bool(QUALIFIED.search(query))
+        return replace(source, columns=tuple(columns), indirect=indirect)
 
 
-def with_spans_as_text(frame: Any) -> Any:
-    """DuckDB has no type for pandas' periods, or for the intervals that `cut` makes."""
-    for name, own in frame.dtypes.items() if hasattr(frame, "iloc") else ():
-        inner = own.categories.dtype if own.name == "category" else own
-        if inner.name.startswith(("interval", "period")):
-            frame = frame.copy(deep=False)
-            frame[name] = frame[name].map(span_text, na_action="ignore")
-    return frame
+def data_path(source: str | os.PathLike[str]) -> DataPath:
+    try:
+        return DataPath.of(source)
+    except Error:
+        if not may_hold_password(str(source)):
+            raise
+    raise Error(
+        "SOURCE is neither a file nor a URL of the form driver://user@host/database. It is not"
+        " shown here, since it may hold a password."
+    )
+
+
+def settled(session: Session, source: Source, lenient: Sequence[str], trusting: bool) -> Source:
+    """With each kind that was guessed from a column's first cells now a fact about all of them."""
+    guessed = [column for column in source.columns if column.guessed]
+    facts = session.settle(source.relation, source.table, guessed, trusting) if guessed else {}
+    columns = []
+    for guess in source.columns:
+        column = facts.get(guess.name, guess)
+        has_strays = column.loose and column.kind != "other" and not column.checked
+        if has_strays and match_name(column.name, lenient):
+            column = Column(column.name, "text", loose=True)
+        columns.append(column)
+    return replace(source, columns=tuple(columns))
+
+
+def as_wanted(session: Session, source: Source, kinds: Mapping[str, Kind]) -> Source:
+    """A batch in which a column is wholly missing may give that column any type."""
+    names = list(source.by_name)
+    for name, kind in kinds.items():
+        column = source.by_name.get(name) or source.by_name.get(match_name(name, names) or "")
+        if column is None or column.loose or column.kind in READABLE[kind]:
+            continue
+        if not has_values(session, source, column):
+            source = source.with_column(replace(column, form="empty"))
+    return source
 
 
 def typed_row(

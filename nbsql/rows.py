@@ -1,7 +1,7 @@
 """The lazy result of predict and explain."""
 
 import functools
-import importlib.util
+import importlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -49,8 +49,15 @@ def row_of(names: tuple[str, ...], cells: tuple[Any, ...]) -> Row:
 class Rows:
     """Nothing runs until the rows are asked for, and they are fetched a batch at a time."""
 
-    def __init__(self, session: Session, result: Output, prepare: Callable[[], object]) -> None:
-        self._session, self._prepare = session, prepare
+    def __init__(
+        self,
+        session: Session,
+        result: Output,
+        prepare: Callable[[], object],
+        line_up: Callable[[Any], Any] | None = None,
+    ) -> None:
+        """`line_up` gives a pandas result the index of the frame that it came from."""
+        self._session, self._prepare, self._line_up = session, prepare, line_up
         self._query = result.source.query(result.stage, result.select)
         # Engines spell blobs and nested values in their own ways.
         self._scalars = all(column.kind != "other" for column in result.columns)
@@ -79,25 +86,35 @@ class Rows:
             yield from map(named, batch)
 
     def to_arrow(self) -> Any:
-        pyarrow = library("pyarrow")
+        import pyarrow
+
+        from nbsql.db import arrow
+
         with self._session.lock:
             self._prepare()
             table = self._session.arrow(self._query)
-        return pyarrow.table(self._by_column()) if table is None else table
+        if table is not None:
+            return table.rename_columns(self.columns)
+        arrays = []
+        for cells in self._by_column():
+            try:
+                arrays.append(arrow.from_cells(cells, marks_are_missing=False))
+            except arrow.Uncountable:
+                arrays.append(arrow.as_shown(cells))
+        return pyarrow.table(arrays, names=self.columns)
 
     def to_pandas(self) -> Any:
-        pandas = library("pandas")
-        if importlib.util.find_spec("pyarrow"):
-            return self.to_arrow().to_pandas()
-        return pandas.DataFrame(self._by_column())
+        library("pandas")
+        table = self.to_arrow()
+        return self._line_up(table) if self._line_up else table.to_pandas()
 
     def to_polars(self) -> Any:
         return library("polars").from_arrow(self.to_arrow())
 
-    def _by_column(self) -> dict[str, list[Any]]:
-        result: dict[str, list[Any]] = {name: [] for name in self.columns}
+    def _by_column(self) -> list[list[Any]]:
+        result: list[list[Any]] = [[] for _ in self.columns]
         for batch in self.batches():
-            for column, cells in zip(result.values(), zip(*batch, strict=True), strict=True):
+            for column, cells in zip(result, zip(*batch, strict=True), strict=True):
                 column += cells
         return result
 

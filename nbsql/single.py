@@ -51,21 +51,41 @@ class SingleScorer:
 
     def key(self, feature: Feature, value: Any) -> str | None:
         if feature.treatment == "category":
-            key = values.key_of(value, feature.kind, feature.column)
+            key = self.category(feature, value)
         else:
-            number = values.number_of(value, feature.kind, feature.column)
+            number = self.number(feature, value)
             key = None if number is None else str(bisect_left(self.edges[feature.name], number) + 1)
         return MISSING if key is None and self.spec.missing == "category" else key
+
+    def category(self, feature: Feature, value: Any) -> str | None:
+        key = values.key_of(value, feature.kind, feature.column)
+        if key is None or isinstance(value, str):
+            return key
+        known = self.weights.knowledge.counts.of(feature.name)
+        if (key, NOTHING) in known:
+            return key
+        truth = values.TRUTH.get(key.lower())
+        if truth and feature.kind == "text":
+            spellings = values.truth_keys(each for each, _ in known) or (key, key)
+            return spellings[0] if truth == "true" else spellings[1]
+        if values.NUMBER.fullmatch(key) and "." in key:
+            return values.key_of(values.as_meant(float(value)), "number", feature.column)
+        return key
+
+    def number(self, feature: Feature, value: Any) -> float | None:
+        number = values.number_of(value, feature.kind, feature.column)
+        return None if number is None else values.as_meant(number)
 
     def addends(self, feature: Feature, value: Any) -> list[list[float] | None]:
         table = self.weights.cells.get(feature.name)
         if not table or values.is_missing(value, feature.kind):
             return []
         if feature.is_words:
-            words = values.words_of(str(value))
+            text = values.spaced(str(value)) if self.spec.splits_characters else str(value)
+            words = values.words_of(text)
             keys = words if feature.treatment == "multinomial" else [NOTHING, *set(words)]
             return [table.get((key, NOTHING)) for key in keys]
-        number = values.number_of(value, feature.kind, feature.column)
+        number = self.number(feature, value)
         if number is None:
             return []
         x, bells = number - self.edges[feature.name][0], self.weights.bells[feature.name]

@@ -17,6 +17,7 @@ PRIOR = "(prior)"  # the attribute under which the classes themselves are counte
 NOTHING = "-"  # fills a key that has no meaning, since NULL would not join
 MISSING = "(nbsql: missing)"  # the key of NULL under --missing category
 PARENT_SEPARATOR = "\x1f"
+BY_CHARACTER = " by character"  # follows a family of words in the info table
 WORD_ALPHA = 0.1
 NUMERIC_KINDS = ("integer", "number", "date", "timestamp")
 
@@ -85,6 +86,8 @@ class Spec:
     pairs: tuple[Term, ...] = ()
     strengths: dict[str, float] = field(default_factory=dict)  # by term; 1 where not listed
     bias: dict[str, float] = field(default_factory=dict)
+    # In scripts without spaces, each character is a word. Stored digests hash the repr.
+    splits_characters: bool = field(default=False, repr=False)
 
     @cached_property
     def by_name(self) -> dict[str, Feature]:
@@ -116,7 +119,7 @@ class Spec:
             [term.name for term in self.scoring_terms],
             sorted(edges.items()) if self.pairs else None,
         ]
-        return digest(facts)
+        return digest([*facts, "characters"] if self.splits_characters else facts)
 
     def rules(self, edges: dict[str, tuple[float, ...]]) -> str:
         """A digest of all that a script which rewrites the weights has built in."""
@@ -199,7 +202,7 @@ def build_spec(
     return Spec(
         source=source,
         target=target.name,
-        target_kind=target.kind,
+        target_kind="text" if target.form == "time" else target.kind,
         features=tuple(features),
         long=long and not chosen,
         excluded=tuple(names_of(options.exclude)) if long else (),
@@ -216,13 +219,18 @@ def build_spec(
         },
         missing="category" if options.method == "tuned" else options.missing,
         weight=weight,
+        splits_characters=any(feature.is_words for feature in features),
     )
 
 
 def feature_of(column: Column, asked: Treatment | None) -> Feature:
-    treatment = asked or ("bins" if column.kind in NUMERIC_KINDS else "category")
+    is_measure = column.kind in NUMERIC_KINDS and not column.categorical
+    treatment = asked or ("bins" if is_measure else "category")
     kind = column.kind
-    if treatment in ("multinomial", "bernoulli"):
+    if treatment in ("multinomial", "bernoulli") or (treatment, column.form) == (
+        "category",
+        "time",
+    ):
         kind = "text"
     elif treatment != "category" and kind not in NUMERIC_KINDS:
         kind = "number"

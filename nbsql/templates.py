@@ -34,11 +34,16 @@ CONSTANTS = {
     "NOTHING": spec.NOTHING,
     "MISSING": spec.MISSING,
     "PARENT_SEPARATOR": spec.PARENT_SEPARATOR,
+    "BY_CHARACTER": spec.BY_CHARACTER,
     "RULED_OUT": knowledge.RULED_OUT,
     "LARGEST": knowledge.LARGEST,
     "TIE": knowledge.TIE,
     "MARKS": values.MARKS,
+    "UNSPACED": values.UNSPACED,
+    "ISO_MOMENT": values.ISO_MOMENT,
     "MISSING_MARKS": columns.MISSING_MARKS,
+    "TRUE_WORDS": columns.TRUE_WORDS,
+    "FALSE_WORDS": columns.FALSE_WORDS,
 }
 
 

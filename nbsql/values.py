@@ -2,11 +2,13 @@
 
 import math
 import re
-from datetime import UTC, date, datetime
+import struct
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from nbsql.columns import MISSING_MARKS, Kind
+from nbsql.columns import FALSE_WORDS, MISSING_MARKS, TRUE_WORDS, Kind
 from nbsql.errors import Error
 
 # Combining marks belong to their word: accents, and Hebrew, Arabic, Indic and Thai vowels.
@@ -15,12 +17,25 @@ MARKS = (
 )
 IS_MARK = re.compile(f"[{MARKS}]").match
 ASCII_WORDS = re.compile("[a-z0-9]+").findall
-TRUTH = {"true": "true", "t": "true", "1": "true", "false": "false", "f": "false", "0": "false"}
+# Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Chinese characters.
+UNSPACED = (
+    "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u0e81-\u0ec6\u1000-\u103f\u1780-\u17b3\u3005-\u3007"
+    "\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+)
+UNSPACED_CHARACTER = re.compile(f"([{UNSPACED}][{MARKS}]*)")
+ISO_MOMENT = (
+    "^[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]"
+    "([ T][0-2][0-9]:[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?)?$"
+)
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
+DOLLARS = re.compile(r"-?\$\d[\d,]*\.\d\d")  # as PostgreSQL's drivers give money
+TRUTH = {**dict.fromkeys(TRUE_WORDS, "true"), **dict.fromkeys(FALSE_WORDS, "false")}
 
 
 def is_missing(value: Any, kind: Kind) -> bool:
     if isinstance(value, str):
-        return kind != "text" and value.strip().lower() in MISSING_MARKS
+        return kind != "text" and is_mark(value)
     # NaN and NaT differ from themselves, and pandas' NA cannot say.
     return value is None or str(value != value) != "False"
 
@@ -33,11 +48,73 @@ def number_of(value: Any, kind: Kind, place: str) -> float | None:
         if kind in ("date", "timestamp"):
             moment = datetime.fromisoformat(str(value).strip())
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-        number = float(value)
+        number = plain_number(value)
     except (TypeError, ValueError):
         wanted = "a date such as 2024-01-31" if kind in ("date", "timestamp") else "a number"
         raise Error(f"{place} needs {wanted}, not {value!r}.") from None
     return number if math.isfinite(number) else None
+
+
+def plain_number(value: Any) -> float:
+    """Times of day and durations count in seconds."""
+    if type(value) in (int, float):
+        return float(value)
+    if getattr(value, "dtype", None) is not None and value.dtype.kind == "m":  # NumPy's duration
+        value = value.astype("timedelta64[us]").item()
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, time):
+        moment = datetime.combine(date(1970, 1, 1), value, value.tzinfo or UTC)
+        return moment.timestamp()
+    if isinstance(value, str) and (clock := CLOCK.fullmatch(value.strip())):
+        days, hours, minutes, seconds = (float(part or 0) for part in clock.groups())
+        return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+    if isinstance(value, str) and DOLLARS.fullmatch(value):
+        return float(re.sub("[$,]", "", value))
+    return float(value)
+
+
+def narrowed(number: float) -> float:
+    """The nearest 32-bit float."""
+    return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 3e38 else number
+
+
+def shortest(float32: float) -> float:
+    """The decimal that a 32-bit float stands for: 0.1, and not 0.10000000149."""
+    decimals = (float(f"{float32:.{digits}g}") for digits in range(1, 10))
+    return next((each for each in decimals if narrowed(each) == float32), float32)
+
+
+def as_meant(number: float) -> float:
+    """Drivers and frames widen a 32-bit float, which shows in digits that nobody would type."""
+    if number.is_integer() or narrowed(number) != number or len(repr(number)) < 14:
+        return number
+    return shortest(number)
+
+
+def float32_edge(edge: float) -> float:
+    """An edge that cuts 32-bit floats where `edge` cuts the decimals that they stand for."""
+    nearest = narrowed(edge)
+    if shortest(nearest) <= edge:
+        return max(nearest, edge)
+    return min(math.nextafter(nearest, -math.inf), edge)
+
+
+def truth_keys(known: Iterable[str]) -> tuple[str, str] | None:
+    """How a model spells true and false, if it knows either as text."""
+    spellings = {TRUTH.get(key.strip().lower()): key for key in sorted(known)}
+    if "true" not in spellings and "false" not in spellings:
+        return None
+    return spellings.get("true", "true"), spellings.get("false", "false")
+
+
+def marks_mean_missing(labels: Iterable[str]) -> bool:
+    """Whether these are numbers or booleans, among which NA is no class."""
+    return all(NUMBER.fullmatch(each.strip()) or each.strip().lower() in TRUTH for each in labels)
+
+
+def is_mark(text: str) -> bool:
+    return text.strip().lower() in MISSING_MARKS
 
 
 def key_of(value: Any, kind: Kind, place: str) -> str | None:
@@ -45,7 +122,7 @@ def key_of(value: Any, kind: Kind, place: str) -> str | None:
     if is_missing(value, kind):
         return None
     if kind == "boolean":
-        if (truth := TRUTH.get(str(value).strip().lower().removesuffix(".0"))) is None:
+        if (truth := TRUTH.get(str(value).strip().lower())) is None:
             raise Error(f"{place} needs true or false, not {value!r}.")
         return truth
     if kind == "text" and hasattr(value, "closed_left"):  # a pandas interval
@@ -74,6 +151,11 @@ def value_of(key: str, kind: Kind) -> Any:
     if kind == "boolean":
         return key == "true"
     return date.fromisoformat(key) if kind == "date" else key
+
+
+def spaced(text: str) -> str:
+    """In a script without spaces, each character is a word."""
+    return text if text.isascii() else UNSPACED_CHARACTER.sub(r" \1 ", text)
 
 
 def words_of(text: str) -> list[str]:

@@ -8,23 +8,64 @@
 {% endmacro %}
 
 {% macro as_double(column, x) %}
-  {% if column.kind == "date" %}
+  {% if column.form == "empty" %}
+    {{ null("double") }}
+  {% elif column.kind == "boolean" %}
+    CAST({{ truth(column, x) }} AS {{ d.double }})
+  {% elif column.form == "text" %}
+    {{ parsed_seconds(x) }}
+  {% elif column.form %}
+    CAST({{ d[column.form + "_number"](x) }} AS {{ d.double }})
+  {% elif column.kind == "date" %}
     CAST({{ d.date_seconds(x) }} AS {{ d.double }})
   {% elif column.kind == "timestamp" %}
     CAST({{ d.timestamp_seconds(x) }} AS {{ d.double }})
-  {% elif column.kind == "boolean" %}
-    CAST(CASE WHEN {{ d.is_true(x) }} THEN 1 WHEN {{ x }} IS NOT NULL THEN 0 END AS {{ d.double }})
-  {% elif column.kind == "text" or column.loose %}
+  {% elif column.holds_text %}
     {{ d.parse_number(x) }}
   {% else %}
     CAST({{ x }} AS {{ d.double }})
   {% endif %}
 {% endmacro %}
 
+{# ISO 8601 text as seconds since 1970, or NULL. #}
+{% macro parsed_seconds(x) %}
+  CAST({{ d.timestamp_seconds(d.parse_timestamp(x, ISO_MOMENT | lit)) }} AS {{ d.double }})
+{% endmacro %}
+
+{# 1 for true and 0 for false, however they are spelt. Anything else is NULL. #}
+{% macro truth(column, x) %}
+  {% if column.holds_text %}
+    {{ parsed_truth(x) }}
+  {% elif column.kind == "boolean" %}
+    CASE WHEN {{ d.is_true(x) }} THEN 1 WHEN {{ x }} IS NOT NULL THEN 0 END
+  {% else %}
+    CASE {{ x }} WHEN 1 THEN 1 WHEN 0 THEN 0 END
+  {% endif %}
+{% endmacro %}
+
+{% macro parsed_truth(x) %}
+  {% set word %}LOWER(TRIM({{ x }})){% endset %}
+  CASE WHEN {{ word }} IN ({{ TRUE_WORDS | lits }}) THEN 1 WHEN {{ word }} IN ({{ FALSE_WORDS | lits }}) THEN 0 END
+{% endmacro %}
+
+{% macro truth_key(truth, keys=("true", "false")) %}
+  CASE {{ truth }} WHEN 1 THEN {{ keys[0] | lit }} WHEN 0 THEN {{ keys[1] | lit }} END
+{% endmacro %}
+
+{% macro is_mark(x) %}
+  LOWER(TRIM({{ x }})) IN ({{ MISSING_MARKS | lits }})
+{% endmacro %}
+
+{# Whether x is neither a value of the column's kind nor a mark for missing. #}
+{% macro is_stray(column, x, as_truth=false) %}
+  {{ truth(column, x) if as_truth else as_double(column, x) }} IS NULL
+    AND LOWER(TRIM({{ d.to_text(x) }})) NOT IN ({{ MISSING_MARKS | lits }}, 'inf', '-inf', 'infinity', '-infinity')
+{% endmacro %}
+
 {# NaN and the infinities count as missing. #}
 {% macro number(column) %}
   {% set x = as_double(column, cell(column)) %}
-  {% if column.kind in ("number", "text") %}
+  {% if column.kind in ("number", "text") or (d.is_finite and column.kind in ("date", "timestamp")) %}
     CASE WHEN ABS({{ x }}) < {{ LARGEST | lit }} THEN {{ x }} END
   {% else %}
     {{ x }}
@@ -42,15 +83,25 @@
 
 {# The cheapest form of a cell that groups as its key does, or finer. #}
 {% macro groupable(column) %}
-  {{ d.exact(cell(column)) if column.kind == "text" or column.loose else cell(column) }}
+  {{ d.exact(cell(column)) if column.holds_text else cell(column) }}
 {% endmacro %}
 
 {# The text under which a value is counted, from its groupable form x. `kind` is the model's. #}
 {% macro key_from(column, kind, x) %}
-  {% if kind == "boolean" %}
-    CASE WHEN {{ d.is_true(x) if column.kind == "boolean" or column.loose else equals_one(x) }} THEN {{ "true" | lit }} WHEN {{ x }} IS NOT NULL THEN {{ "false" | lit }} END
+  {% if column.form == "empty" %}
+    {{ null("text") }}
+  {% elif column.truth_keys %}
+    {{ truth_key(truth(column, x), column.truth_keys) }}
+  {% elif kind == "boolean" %}
+    {{ truth_key(truth(column, x)) }}
+  {% elif kind == "date" and column.form == "text" %}
+    CASE WHEN {{ parsed_seconds(x) }} IS NOT NULL THEN SUBSTR({{ x }}, 1, 10) END
+  {% elif kind == "date" and d.is_finite %}
+    CASE WHEN {{ d.is_finite(x) }} THEN {{ d.date_text(x) }} END
   {% elif kind == "date" %}
     {{ d.date_text(x) }}
+  {% elif column.marks_missing %}
+    CASE WHEN NOT {{ is_mark(x) }} THEN {{ d.trim(x) }} END
   {% elif kind == "text" and column.loose %}
     CASE {{ d.stored_type(x) }} WHEN 'real' THEN {{ number_key(x) }} WHEN 'blob' THEN {{ d.hex(x) }} ELSE {{ d.trim(x) }} END
   {% elif kind == "text" and column.kind == "text" %}
@@ -64,8 +115,18 @@
   {% endif %}
 {% endmacro %}
 
-{% macro equals_one(x) %}
-  {{ x }} = 1
+{# What two rows must agree on to share an id or a group. #}
+{% macro sameness(column) %}
+  {{ column_key(column) if column.holds_text and column.kind != "other" else cell(column) }}
+{% endmacro %}
+
+{% macro all_null(columns) %}
+  {% for column in columns %}{% if not loop.first %} AND {% endif %}{{ sameness(column) }} IS NULL{% endfor %}
+{% endmacro %}
+
+{# An integer of any size in 64 bits. The divisor is a multiple of the one that splits and samples use. #}
+{% macro row_key(column) %}
+  {{ whole(cell(column) if column.loose else d.mod(cell(column), (2 ** 31 - 1) * 2 ** 32)) }}
 {% endmacro %}
 
 {% macro column_key(column, kind=none) %}
@@ -98,7 +159,7 @@
 {# Each split has edges of its own. #}
 {% macro bin(input, results=none) %}
   {% set column, raw = input.column, cell(input.column) %}
-  {% set check_once = d.is_number and column.kind in ("integer", "number", "text") %}
+  {% set check_once = d.is_number and not column.form and column.kind in ("integer", "number", "text") %}
   {% set x = "CAST(%s AS %s)" | safe % (raw | trim, d.double) if check_once else as_double(column, raw) %}
   {% set choices = [] %}
   {% for edges in input.edges %}

@@ -164,7 +164,7 @@ def test_words_are_the_same(any_engine):
     for text_model in "multinomial", "bernoulli":
         model = db.fit("notes", target="y", text="body", model="m.json", text_model=text_model)
         words = {word for word, _ in model.knowledge.counts.of("body")} - {"-"}
-        assert words == set("ünï cöde istanbul x 42 σοφοσ 中文 हिन्दी it s straße".split())  # noqa: SIM905
+        assert words == set("ünï cöde istanbul x 42 σοφοσ 中 文 हिन्दी it s straße".split())  # noqa: SIM905
         for row in model.predict("notes"):
             assert row.probability == approx(model.predict_one({"body": row.body}).probability)
 

@@ -162,7 +162,7 @@ def test_nothing_is_overwritten_unasked(engine):
         "^T is read": lambda: model.predict("t", into="T", replace=True),
         "^t is read": lambda: model.predict(query="SELECT * FROM t", into="t", replace=True),
         "nb_t_info is read": lambda: model.predict("t", into="nb_t_info", replace=True),
-        "may read|refused": lambda: model.predict("v", into="t", replace=True),
+        "^t is read to": lambda: model.predict("v", into="t", replace=True),
     }
     tables = engine.tables()
     for message, job in refusals.items():

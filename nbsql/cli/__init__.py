@@ -8,12 +8,21 @@ import click
 
 from nbsql.cli.commands import nbsql
 from nbsql.cli.terminal import say
-from nbsql.errors import Error, UsageError, log
+from nbsql.errors import Error, UsageError, log, may_hold_password
 
 
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
+
+
+def without_stray_secrets(message: str, arguments: list[str] | None) -> str:
+    """The shell may have split a password, so that no pattern knows its parts for what they are."""
+    if message.startswith("Got unexpected extra") and may_hold_password(
+        " ".join(sys.argv[1:] if arguments is None else arguments)
+    ):
+        return "Got unexpected extra arguments. If SOURCE holds spaces, put it in quotes."
+    return message
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -26,7 +35,7 @@ def main(arguments: list[str] | None = None) -> None:
         failure.show()
         sys.exit(2)
     except click.ClickException as failure:
-        say(f"Error: {failure.format_message()} See --help.")
+        say(f"Error: {without_stray_secrets(failure.format_message(), arguments)} See --help.")
         sys.exit(2)
     except Error as failure:
         say(f"Error: {failure}")

@@ -30,8 +30,9 @@ Given = dict[str, Any]
 def nbsql() -> None:
     """Naive Bayes classification that runs as SQL inside your own database.
 
-    SOURCE is a SQLAlchemy URL, a DuckDB or SQLite file, or a data file (CSV, TSV, Parquet, JSON
-    Lines, xlsx). NBSQL_URL stands in when it is left out. Start with: nbsql demo
+    SOURCE is a SQLAlchemy URL, a DuckDB or SQLite file, a data file (CSV, TSV, Parquet, JSON
+    Lines, xlsx; compressed or not), a folder or glob of Parquet files, or - for stdin. NBSQL_URL
+    stands in when it is left out. Start with: nbsql demo
     """
 
 

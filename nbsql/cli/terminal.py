@@ -3,7 +3,6 @@
 import io
 import json
 import math
-import re
 import shutil
 import sys
 import time
@@ -19,6 +18,7 @@ import click
 from nbsql.cli.progress import status
 from nbsql.db.csv_writer import Batches, as_text, write_csv
 from nbsql.db.session import Session, Watcher
+from nbsql.errors import hide_passwords
 from nbsql.model import Model
 from nbsql.present.blocks import Document, Result, visible
 from nbsql.present.summary import facts_of, size_of
@@ -29,10 +29,9 @@ CSV_BATCH = 10_000
 
 
 def say(message: str) -> None:
-    scrubbed = re.sub(r"(://[^:/@\s]*:)\S*@", r"\1***@", message)
     with status.lock:
         status.draw("")
-        print(visible(scrubbed, keep="\n"), file=sys.stderr)
+        print(visible(hide_passwords(message), keep="\n"), file=sys.stderr)
 
 
 def watcher(verbose: bool) -> Watcher:

@@ -8,9 +8,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from nbsql.columns import Column, Kind, Table
+from nbsql.columns import Column, Form, Kind, Table
 from nbsql.db.session import JOINED, Ending, Row, Session
-from nbsql.db.type_names import kind_of
+from nbsql.db.type_names import column_of
 from nbsql.dialects import Dialect, find_dialect
 from nbsql.errors import DatabaseError, Error, UsageError, missing_extra
 from nbsql.templates import Sql, statement
@@ -29,10 +29,12 @@ DRIVERS = {
 }
 MYSQL_TYPES = {
     **dict.fromkeys((1, 2, 3, 8, 9, 13, 16), "integer"),
-    **dict.fromkeys((0, 4, 5, 246), "decimal"),
+    **dict.fromkeys((0, 5, 246), "decimal"),
     **dict.fromkeys((7, 12), "timestamp"),
-    **dict.fromkeys((6, 11, 15, 247, 248, 249, 250, 251, 252, 253, 254), "text"),
+    **dict.fromkeys((6, 15, 247, 248, 249, 250, 251, 252, 253, 254), "text"),
+    4: "float",
     10: "date",
+    11: "time",
 }
 
 
@@ -123,8 +125,11 @@ class AlchemySession(Session):
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         with self.transaction():
             described = self.description(relation)
-            kinds = self.kinds(described, relation)
-            columns = [Column(each[0], kind) for each, kind in zip(described, kinds, strict=True)]
+            type_names = self.type_names(described, relation)
+            columns = [
+                self.within_reach(column_of(each[0], type_name))
+                for each, type_name in zip(described, type_names, strict=True)
+            ]
             for column in columns if not self.dialect.writes else ():
                 if column.kind == "text" and self.own("blurred", relation=relation, column=column):
                     raise Error(
@@ -133,7 +138,14 @@ class AlchemySession(Session):
                     )
         return columns
 
-    def kinds(self, described: list[Any], relation: Sql) -> list[Kind]:
+    def within_reach(self, column: Column) -> Column:
+        """The column as it can be read here, if the dialect cannot make a number of its form."""
+        if column.form is None or getattr(self.dialect, f"{column.form}_number"):
+            return column
+        kinds: dict[Form, Kind] = {"time": "text", "duration": "other"}
+        return Column(column.name, kinds.get(column.form, "number"))
+
+    def type_names(self, described: list[Any], relation: Sql) -> list[str]:
         """Drivers report types as catalog numbers, protocol numbers, names or Python classes."""
         codes = [column[1] for column in described]
         if self.name == "postgresql":
@@ -151,7 +163,7 @@ class AlchemySession(Session):
             names = [re.sub(r"^DB_TYPE_(BINARY_)?|_TYPE$", "", str(name)) for name in spelt]
         whole = [bool(column[4]) and column[5] == 0 for column in described]
         return [
-            "integer" if is_whole and re.match("dec|num", name, re.I) else kind_of(name)
+            "integer" if is_whole and re.match("dec|num", name, re.I) else name
             for name, is_whole in zip(names, whole, strict=True)
         ]
 

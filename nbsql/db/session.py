@@ -93,6 +93,12 @@ class Session(ABC):
     @abstractmethod
     def primary_key(self, table: Table) -> list[str]: ...
 
+    def settle(
+        self, relation: Sql, table: Table | None, guessed: Sequence[Column], but_few_values: bool
+    ) -> dict[str, Column]:
+        """Columns whose kind was guessed, judged by all of their cells."""
+        return {}
+
     def home(self, table: Table) -> Table:
         """An existing table, with its schema if a CREATE of the bare name would go elsewhere."""
         if table.schema or not self.dialect.search_path:

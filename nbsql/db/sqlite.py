@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from nbsql.columns import Column, Kind, Table
+from nbsql.columns import Column, Table
 from nbsql.db.session import JOINED, Ending, Session
+from nbsql.db.sqlite_kinds import Cells
 from nbsql.db.type_names import kind_of
 from nbsql.dialects.executed import LiveSQLite
 from nbsql.templates import Sql
-from nbsql.values import words_of
-
-FEW_VALUES = 10  # numbers in text are left as categories up to here, since bins would be the same
+from nbsql.values import spaced, words_of
 
 
 class SQLiteSession(Session):
@@ -50,6 +49,7 @@ class SQLiteSession(Session):
     def add_functions(self) -> None:
         functions: dict[str, Callable[..., Any]] = {
             "nbsql_words": lambda text, _: json.dumps(words_of(str(text or ""))),
+            "nbsql_spaced": lambda text: spaced(str(text or "")),
             "nbsql_distinct": lambda words: json.dumps(list(set(json.loads(words)))),
         }
         built_in = {name for (name,) in self.own("sqlite_functions")}
@@ -75,36 +75,15 @@ class SQLiteSession(Session):
 
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
         names = [column[0] for column in self.description(relation)]
-        described = self.own("sqlite_columns", table=table) if table else []
-        declared = {name: type_name for name, type_name, _ in described}
-        imported = {type_name.upper() for type_name in declared.values()} == {"TEXT"}
         with self.transaction():
-            return [self.column(relation, name, declared.get(name, ""), imported) for name in names]
+            cells = Cells(self, relation, table)
+            return [cells.guess(name) for name in names]
 
-    def column(self, relation: Sql, name: str, type_name: str, imported: bool) -> Column:
-        declared = kind_of(type_name)
-        (seen,) = self.own("sqlite_cells", relation=relation, name=name)
-        cells, distinct, blobs, numbers, fractions, padded, dates, times, truths = seen
-        kind: Kind = "text"
-        if not cells:
-            kind = declared if type_name else "text"
-        elif blobs == cells or "JSON" in type_name.upper():
-            kind = "other"
-        elif declared == "boolean" and truths == cells:
-            kind = "boolean"
-        elif dates == cells and (declared != "text" or distinct > FEW_VALUES):
-            kind = "timestamp" if times else "date"
-        elif declared == "text":
-            if (
-                numbers == cells
-                and not padded
-                and distinct > FEW_VALUES
-                and (imported or fractions)
-            ):
-                kind = "number" if fractions else "integer"
-        elif numbers >= 0.9 * cells and not padded:
-            kind = "number" if fractions or declared == "number" else "integer"
-        return Column(name, kind, loose=(kind, declared) != ("text", "text"))
+    def settle(
+        self, relation: Sql, table: Table | None, guessed: Sequence[Column], but_few_values: bool
+    ) -> dict[str, Column]:
+        with self.transaction():
+            return Cells(self, relation, table).settle(guessed, but_few_values)
 
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         return dict(self.own("sqlite_tables", schema=schema))

@@ -9,6 +9,8 @@ import re
 from nbsql.errors import Error
 
 CONTROL = r"\x00-\x1f\x7f"
+# The middle of {{, {% or {#. A literal is cut there, since dbt would take them for its own.
+JINJA_OPENING = re.compile(r"(?<=\{)(?=[{%#])")
 
 
 class Dialect:
@@ -47,6 +49,10 @@ class Dialect:
     parse_number = ""  # text as a double, or NULL
     date_seconds = "({0} - DATE '1970-01-01') * 86400"
     timestamp_seconds = ""
+    parse_timestamp = ""  # text that matches the pattern {1}, or else NULL
+    is_finite = ""  # for an engine whose dates can be infinite
+    # The number that each Form of column stands for. A 32-bit 0.1 stands for 0.1.
+    float32_number = duration_number = time_number = money_number = ""
     comparable = ""  # text that sorts by its bytes and ignores trailing spaces, without a copy
     longest_case = 5  # values that are searched one by one, and not by halving
     is_number = ""
@@ -55,6 +61,7 @@ class Dialect:
 
     # Words
     words = ""  # text as an array of lower-case words; {1} is the pattern of a word
+    spaced = ""  # text with spaces around whatever matches the pattern {1}
     letters = r"\p{L}\p{Nd}"
     distinct_words = "ARRAY_DISTINCT({0})"
     each_word = "UNNEST({0})"
@@ -84,6 +91,9 @@ class Dialect:
     index_or = ""  # {1} where the index {0} is NULL, if that beats a COALESCE on each element
     json_element = ""  # of a list given as one text, which is far quicker to parse
     packed_element = ""  # likewise, of numbers that take 8 characters each
+    random = ""  # from 0 to 1, anew for each row
+    sample_rows = ""  # after a table's alias: a percentage of its rows, found without reading all
+    sample_blocks = ""  # likewise after any relation's, of blocks of up to 2048 rows
     sorts_samples = False  # a sort packs the scattered rows of a sample into full vectors
     longest_search = 128  # a feature with more values than this is looked up by a join
     longest_list = 1000  # and so is a term with more weights for each class
@@ -146,13 +156,13 @@ class Dialect:
 
     def quote_text(self, text: str) -> str:
         pieces = re.split(f"([{self.special}])", text) if self.special else [text]
-        parts = [
-            self.character.format(ord(piece), piece.encode().hex())
-            if index % 2
-            else self.text_literal.format(piece.replace("'", "''"))
-            for index, piece in enumerate(pieces)
-            if piece or len(pieces) == 1
-        ]
+        parts = []
+        for index, piece in enumerate(pieces):
+            if index % 2:
+                parts.append(self.character.format(ord(piece), piece.encode().hex()))
+            elif piece or not text:
+                for part in JINJA_OPENING.split(piece):
+                    parts.append(self.text_literal.format(part.replace("'", "''")))
         while len(parts) > 1:  # in pairs, because engines limit the depth of an expression
             pairs = [parts[start : start + 2] for start in range(0, len(parts), 2)]
             parts = [self.concat.format(*pair) if pair[1:] else pair[0] for pair in pairs]

@@ -11,7 +11,13 @@ class DuckDB(Modern):
     exact = 'CAST({0} AS VARCHAR) COLLATE "binary"'
     first_constant = '{0} COLLATE "binary"'
     decimal_text = "CAST(CAST(CAST({0} AS VARCHAR) AS DECIMAL(38, 18)) AS VARCHAR)"
-    date_seconds = timestamp_seconds = "EPOCH({0})"
+    date_seconds = timestamp_seconds = duration_number = time_number = "EPOCH({0})"
+    parse_timestamp = "CASE WHEN REGEXP_MATCHES({0}, {1}) THEN TRY_CAST({0} AS TIMESTAMP) END"
+    is_finite = "ISFINITE({0})"
+    float32_number = "CAST({0} AS VARCHAR)"
+    spaced = "REGEXP_REPLACE({0}, {1}, ' \\1 ', 'g')"
+    random = "RANDOM()"
+    sample_blocks = "TABLESAMPLE {0} PERCENT (SYSTEM)"
     words = "REGEXP_EXTRACT_ALL(REPLACE(LOWER({0}), 'ς', 'σ'), {1})"
     distinct_words = "LIST_DISTINCT({0})"
     exp = "EXP({0})"
@@ -53,9 +59,14 @@ class SQLite(Modern):
     trim_zeros = "RTRIM({0}, '0')"
     decimal_text = "CASE WHEN ABS({0}) < 1e-4 THEN PRINTF('%.18f', {0}) ELSE CAST({0} AS TEXT) END"
     date_text = "DATE({0})"
-    is_true = "LOWER({0}) IN ('1', '1.0', 'true', 't')"
     parse_number = "CASE WHEN CAST({0} AS NUMERIC) = {0} THEN CAST({0} AS REAL) END"
     date_seconds = timestamp_seconds = "ROUND((JULIANDAY({0}) - 2440587.5) * 86400, 3)"
+    parse_timestamp = "CASE WHEN {0} GLOB '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3]*' THEN {0} END"
+    time_number = (
+        "CASE WHEN {0} GLOB '[0-9][0-9]:[0-9][0-9]*'"
+        " THEN ROUND((JULIANDAY({0}) - JULIANDAY('00:00')) * 86400, 3) END"
+    )
+    random = "(RANDOM() / 1.8446744073709552e19 + 0.5)"
     comparable = "CAST({0} AS TEXT) COLLATE RTRIM"
     longest_case = 10
     is_number = "CAST({0} AS NUMERIC) = {0}"
@@ -88,6 +99,7 @@ class LiveSQLite(SQLite):
     """SQLite on a connection of ours, which has functions to split words."""
 
     words = "NBSQL_WORDS({0}, {1})"
+    spaced = "NBSQL_SPACED({0})"
     distinct_words = "NBSQL_DISTINCT({0})"
     each_word = "w.value"
     words_join = "CROSS JOIN JSON_EACH({0}) w"
@@ -110,7 +122,14 @@ class PostgreSQL(Modern):
         'CASE WHEN CAST({0} AS TEXT) COLLATE "C" ~ \'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)'
         "([eE][-+]?[0-9]+)? *$' THEN CAST(CAST({0} AS TEXT) AS DOUBLE PRECISION) END"
     )
-    date_seconds = timestamp_seconds = "EXTRACT(EPOCH FROM {0})"
+    date_seconds = timestamp_seconds = duration_number = time_number = "EXTRACT(EPOCH FROM {0})"
+    parse_timestamp = 'CASE WHEN {0} COLLATE "C" ~ {1} THEN CAST({0} AS TIMESTAMP) END'
+    is_finite = "ISFINITE({0})"
+    float32_number = "CAST({0} AS TEXT)"
+    money_number = "CAST({0} AS NUMERIC)"
+    spaced = "REGEXP_REPLACE(({0}) COLLATE \"C\", {1}, E' \\\\1 ', 'g')"
+    random = "RANDOM()"
+    sample_rows = "TABLESAMPLE BERNOULLI ({0})"
     words = (
         'ARRAY(SELECT m[1] COLLATE "C" FROM REGEXP_MATCHES(TRANSLATE(LOWER(({0})'
         " COLLATE \"und-x-icu\"), 'ς', 'σ'), {1}, 'g') m)"
@@ -179,6 +198,11 @@ class MariaDB(Modern):
         " THEN CAST({0} AS DOUBLE) END"
     )
     date_seconds = timestamp_seconds = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', {0}) / 1e6"
+    parse_timestamp = "CASE WHEN {0} REGEXP {1} THEN CAST({0} AS DATETIME(6)) END"
+    # Its text has six digits, which are not always enough to give the float back.
+    float32_number = "IF(CAST(CAST({0} AS CHAR) AS FLOAT) = {0}, CONCAT({0}) + 0e0, {0} + 0e0)"
+    time_number = "TIME_TO_SEC({0})"
+    random = "RAND()"
     longest_category = 255
     fail = "EXP(1000 + LENGTH({0}) + 0 * {1})"  # the overflow error quotes the expression
     rows_style = "union-values"
@@ -214,6 +238,10 @@ class Spark(Modern):
     date_seconds = "CAST(UNIX_DATE({0}) AS DOUBLE) * 86400"
     timestamp_seconds = "UNIX_MICROS(CAST({0} AS TIMESTAMP)) / 1e6"
     words = "REGEXP_EXTRACT_ALL(REPLACE(LOWER({0}), 'ς', 'σ'), {1}, 0)"
+    parse_timestamp = "CASE WHEN {0} RLIKE {1} THEN TRY_CAST({0} AS TIMESTAMP_NTZ) END"
+    float32_number = "CAST({0} AS STRING)"
+    spaced = "REGEXP_REPLACE({0}, {1}, CONCAT(' ', CHR(36), '1 '))"
+    random = "RAND()"
     each_word = "EXPLODE({0})"
     fail = "CAST(RAISE_ERROR({0}) AS INT)"
     position = "NULLIF(ARRAY_POSITION(ARRAY({0}), {1}), 0)"
@@ -232,6 +260,14 @@ class Trino(Modern):
     date_seconds = "DATE_DIFF('day', DATE '1970-01-01', {0}) * 86400"
     timestamp_seconds = "DATE_DIFF('millisecond', TIMESTAMP '1970-01-01 00:00:00', {0}) / 1e3"
     words = "REGEXP_EXTRACT_ALL(REPLACE(LOWER({0}), 'ς', 'σ'), {1})"
+    parse_timestamp = (
+        "CASE WHEN REGEXP_LIKE({0}, {1}) THEN TRY_CAST(REPLACE({0}, 'T', ' ') AS TIMESTAMP) END"
+    )
+    float32_number = "CAST({0} AS VARCHAR)"
+    duration_number = "TO_MILLISECONDS({0}) / 1e3"
+    time_number = "HOUR({0}) * 3600 + MINUTE({0}) * 60 + SECOND({0}) + MILLISECOND({0}) / 1e3"
+    spaced = "REGEXP_REPLACE({0}, {1}, ' $1 ')"
+    random = "RANDOM()"
     each_word = "w.word"
     words_join = "CROSS JOIN UNNEST({0}) w (word)"
     fail = "CAST(FAIL({0} || SUBSTR(CAST({1} AS VARCHAR), 1, 0)) AS INTEGER)"

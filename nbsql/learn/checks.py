@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from unicodedata import normalize
 
-from nbsql.columns import Column
+from nbsql.columns import Column, Kind
 from nbsql.db.session import Session
-from nbsql.errors import Error
+from nbsql.errors import Error, notice
 from nbsql.knowledge import (
     MOST_CLASSES,
     MOST_VALUES,
@@ -16,16 +17,35 @@ from nbsql.knowledge import (
     Knowledge,
     check_classes,
 )
+from nbsql.plan.cells import refuse_unfit_for_long
 from nbsql.plan.inputs import bind, target_of
 from nbsql.plan.source import Source
 from nbsql.spec import Spec
+from nbsql.values import NUMBER
 
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+MOST_AT_ONCE = 200  # columns that one statement searches for strays
+MOST_COMPARED = 2000  # values of a feature that are searched for twins
 
 
-def head_rows(spec: Spec) -> int:
+@dataclass(frozen=True)
+class Parsed:
+    """A column whose cells may not all be what its feature needs."""
+
+    column: Column
+    as_truth: bool
+
+
+def sample_size(spec: Spec) -> int:
     """How many rows to look at for a first impression."""
     return max(100, min(1000, 40_000 // max(1, len(spec.features))))
+
+
+def count_rows(session: Session, source: Source) -> int:
+    return int(session.rows(source.query("Survey", source.render("rows/count")))[0][0])
+
+
+def has_values(session: Session, source: Source, column: Column) -> bool:
+    return bool(session.rows(source.query("Check", source.render("rows/filled", column=column))))
 
 
 def class_rows(session: Session, source: Source, spec: Spec) -> dict[str, float]:
@@ -33,14 +53,6 @@ def class_rows(session: Session, source: Source, spec: Spec) -> dict[str, float]
     labels = source.add("rows/labels", target=target, kind=kind, most=MOST_CLASSES + 2)
     rows = session.rows(labels.query("Classes", labels.select(["class", "freq"], "FirstLabels")))
     return {label: float(freq) for label, freq in rows if label is not None}
-
-
-def uniqueness(
-    session: Session, source: Source, column: Column | None, distinct: bool = True
-) -> tuple[Any, ...]:
-    """Rows, filled cells, distinct cells and, for integers, the span."""
-    select = source.render("rows/uniqueness", column=column, distinct=distinct)
-    return session.rows(source.query("Survey", select))[0]
 
 
 def check_target(spec: Spec, rows: Mapping[str, float], trusted: bool) -> None:
@@ -88,26 +100,74 @@ def check_size(knowledge: Knowledge, longest: int) -> None:
 
 
 def refuse_strays(session: Session, source: Source, spec: Spec, labelled: bool = False) -> None:
-    """Text that does not parse would otherwise count as missing."""
+    """A cell that does not parse would otherwise count as missing."""
     inputs = bind(source, spec, terms=spec.scoring_terms).values()
-    parsed = [one.column for one in inputs if one.feature.kind not in ("text", "boolean")]
-    target, kind = target_of(source, spec) if labelled else (None, "text")
-    parsed += [target] if target and kind not in ("text", "boolean") else []
-    columns = [column for column in parsed if column.loose or column.kind == "text"]
-    names = [feature.name for feature in spec.features if feature.family == "number"]
-    if source.long_value and names:
-        columns = [Column(source.long_value.name, "text")]
-        source = source.then("LongNumbers", "rows/long_numbers", column=columns[0], names=names)
-    columns = list(dict.fromkeys(columns))
-    for start in range(0, len(columns), 200):
-        strays = source.add("rows/strays", columns=columns[start : start + 200])
+    read = [(one.column, one.feature.kind) for one in inputs]
+    read += [target_of(source, spec)] if labelled else []
+    parsed = list(dict.fromkeys(filter(None, (parsing(column, kind) for column, kind in read))))
+    for start in range(0, len(parsed), MOST_AT_ONCE):
+        strays = source.add("rows/strays", parsed=parsed[start : start + MOST_AT_ONCE])
         for index, value in session.rows(strays.query("Check", strays.select("*", "FirstStray"))):
-            column = columns[start + index]
-            wanted = "a date" if column.kind in ("date", "timestamp") else "a number"
-            raise Error(
-                f"The column {column.name!r} of {source.name} holds {value[:60]!r}, which is not"
-                f" {wanted}. Mend the value, or fit with --categorical {column.name}."
-            )
+            each = parsed[start + index]
+            kind: Kind = "boolean" if each.as_truth else each.column.kind
+            raise stray_error("column", each.column.name, source, value, kind)
+    if source.long_id:
+        refuse_vertical_strays(session, source, spec)
+
+
+def parsing(column: Column, kind: Kind) -> Parsed | None:
+    as_truth = kind == "boolean" or column.truth_keys is not None
+    if column.form == "empty" or (column.checked and column.loose and not column.truth_keys):
+        return None
+    if as_truth and (column.holds_text or column.kind != "boolean"):
+        return Parsed(column, as_truth=True)
+    return Parsed(column, as_truth=False) if column.holds_text and kind != "text" else None
+
+
+def refuse_vertical_strays(session: Session, source: Source, spec: Spec) -> None:
+    readers = {
+        "number": Column("val", "text"),
+        "date": Column("val", "timestamp", "text"),
+        "boolean": Column("val", "boolean", "text"),
+    }
+    for family, column in readers.items():
+        if names := [feature.name for feature in spec.features if feature.family == family]:
+            refuse_unfit_for_long(source, spec)
+            select = source.render("rows/long_strays", names=names, column=column)
+            for name, value in session.rows(source.query("Check", select)):
+                raise stray_error("attribute", name, source, value, column.kind)
+
+
+def stray_error(what: str, name: str, source: Source, value: str, kind: Kind) -> Error:
+    wanted = {"date": "a date", "timestamp": "a date", "boolean": "true or false"}
+    return Error(
+        f"The {what} {name!r} of {source.name} holds {value[:60]!r}, which is not"
+        f" {wanted.get(kind, 'a number')}. Mend the value, or fit with --categorical {name}."
+    )
+
+
+def note_odd_values(knowledge: Knowledge) -> None:
+    """Categories compare exactly, so two spellings of one word split its rows between them."""
+    spec = knowledge.spec
+    if "" in knowledge.class_rows:
+        notice("Empty labels are a class of their own. To leave them out, use --where.")
+    values = {spec.target: knowledge.classes, **knowledge.counts.values(MOST_COMPARED)}
+    found = []
+    for name, own in values.items():
+        if name in spec.by_name and spec.by_name[name].treatment != "category":
+            continue
+        first_spelling: dict[str, str] = {}
+        for value in sorted(own):
+            twin = first_spelling.setdefault(normalize("NFC", value).strip().casefold(), value)
+            if twin != value:
+                found.append(f"{twin[:40]!r} and {value[:40]!r} in {name!r}")
+                break
+    if found:
+        more = f", and more in {len(found) - 5} other columns" if len(found) > 5 else ""
+        notice(
+            f"These count as different values: {'; '.join(found[:5])}{more}."
+            " If they mean the same, spell them alike."
+        )
 
 
 def attributes(session: Session, source: Source) -> list[str]:

@@ -1,21 +1,23 @@
 """Fits on one side of each split and scores the other. Only summaries leave the database."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 from nbsql.errors import Error, listed, notice
 from nbsql.evaluation import Evaluation, Tally
-from nbsql.knowledge import Counts, Edges, Knowledge, check_classes, ranked
-from nbsql.learn import checks
+from nbsql.knowledge import Counts, Edges, Knowledge, ranked
+from nbsql.learn import checks, held_table
+from nbsql.learn.groups import Groups, find_groups
 from nbsql.learn.learner import Learner
 from nbsql.learn.scoring_checks import check_scoring
 from nbsql.learn.weights import weigh
-from nbsql.options import DecisionOptions, SplitOptions
+from nbsql.options import DecisionOptions, names_of
 from nbsql.plan.evaluate import summary
-from nbsql.plan.inputs import columns_read, labelled
+from nbsql.plan.inputs import labelled
 from nbsql.plan.score import Scorer
-from nbsql.plan.source import LARGE, Source, Splits
+from nbsql.plan.source import LARGE, Source
+from nbsql.plan.spelling import spelt_for
+from nbsql.plan.splits import Splits, rows_to_split
 from nbsql.spec import MISSING, NOTHING, PRIOR
 
 # Splits are learned and scored together, as many as keep the statements a sensible size.
@@ -24,19 +26,20 @@ MOST_SPLITS, MOST_SPLIT_ROWS = 100, 2_000_000
 Round = tuple[list[Knowledge], Source, Splits | None]
 
 
-def evaluate(
-    learner: Learner, test: Source | None, split: SplitOptions, decision: DecisionOptions
-) -> Evaluation:
+def evaluate(learner: Learner, test: Source | None, decision: DecisionOptions) -> Evaluation:
     session, spec = learner.session, learner.spec
-    checks.check_target(spec, learner.class_rows, learner.target_is_trusted)
-    labels = dict(learner.class_rows)
-    held_labels = labels if test is None else test_labels(learner, test)
+    learner.check_classes()
+    labels = held_labels = dict(learner.class_rows)
+    priors = Counts({(PRIOR, NOTHING, NOTHING, label): rows for label, rows in labels.items()})
+    classes_alone = Knowledge(spec, {}, priors)
+    if test:
+        test = spelt_for(test, classes_alone, labelled=True)
+        held_labels = held_table.labels_of(learner, test)
     classes = ranked(labels | held_labels, spec.target_kind)
     tally = Tally(classes, decision, distinct_rows=sum(held_labels.values()))
     positive = None
     if decision.cutoff or decision.positive is not None:
-        priors = Counts({(PRIOR, NOTHING, NOTHING, label): rows for label, rows in labels.items()})
-        positive = Knowledge(spec, {}, priors).positive(decision.positive)
+        positive = classes_alone.positive(decision.positive)
 
     def score(models: list[Knowledge], held: Source, splits: Splits | None) -> None:
         query = summary(held, Scorer.of(weigh(models, classes), positive), decision)
@@ -47,59 +50,80 @@ def evaluate(
         else:
             tally.add(models, session.rows(query))
 
-    for models, held, splits in rounds(learner, test, split):
+    if test:
+        model = learner.learn(learner.source)
+        test = spelt_for(test, model)
+        check_scoring(session, test, model, model.spec)
+        tally.warnings += filter(None, [held_table.overlap_warning(learner, test)])
+        all_rounds: Iterable[Round] = [([model], labelled(test, spec), None)]
+    else:
+        groups = find_groups(learner)
+        tally.rows_per_group = learner.rows / groups.count
+        all_rounds = rounds(learner, groups)
+    for models, held, splits in all_rounds:
         if not all(model.classes for model in models):
             raise Error("A split left no rows to learn from. Hold out fewer rows.")
         checks.check_size(models[0], session.dialect.longest_category)
         score(models, held, splits)
     learner.note_unlabelled(known=False)
-    return tally.evaluation(positive)
+    evaluation = tally.evaluation(positive)
+    checks.note_odd_values(evaluation.model)
+    return evaluation
 
 
-def test_labels(learner: Learner, test: Source) -> dict[str, float]:
-    spec, known = learner.spec, learner.class_rows
-    checks.refuse_strays(learner.session, test, replace(spec, features=()), labelled=True)
-    labels = checks.class_rows(learner.session, test, spec)
-    if not labels:
-        raise Error(f"The test rows have no labels: no row of {test.name} has a {spec.target!r}.")
-    if not labels.keys() & known.keys():
-        raise Error(
-            f"No label of {test.name} occurs in training: it has {listed(sorted(labels), 3)},"
-            f" where training has {listed(sorted(known), 3)}. Spell them alike."
-        )
-    if unlabelled := checks.uniqueness(learner.session, test, None)[0] - sum(labels.values()):
-        notice(f"Left out {unlabelled:,.0f} of the test rows for having no label.")
-    check_classes(replace(spec, priors={}), list(known | labels))
-    if strangers := sorted(labels.keys() - known.keys()):
-        notice(
-            f"Training never saw the test labels {listed(strangers)}, so those rows count as wrong."
-        )
-    return labels
-
-
-def rounds(learner: Learner, test: Source | None, split: SplitOptions) -> Iterator[Round]:
-    """Models, with the held-out rows that go with them."""
-    source, spec, options, rows = learner.source, learner.spec, learner.options, learner.rows
-    if test:
-        model = learner.learn(source)
-        check_scoring(learner.session, test, model, model.spec)
-        yield [model], labelled(test, spec), None
-        return
+def check_sizes(source: Source, rows: float, groups: Groups) -> None:
+    split = source.split
+    flag = f"--folds {split.folds}" if split.folds else f"--holdout {split.size:g}"
     held = split.folds or (split.size if split.size >= 1 else int(rows * split.size + 0.5))
     if held > rows - (not split.folds):
-        flag = f"--folds {split.folds}" if split.folds else f"--holdout {split.size:g}"
         raise Error(f"{flag} needs more rows than the {rows:.0f} labelled ones of {source.name}.")
+    if not groups.grouping.levels:
+        return
+    names = listed(names_of(split.group) or [column.name for column in source.ids])
+    if groups.count < (split.folds or 2):
+        raise Error(
+            f"Rows that share {names} stay together, and {flag} needs more such groups than the"
+            f" {groups.count} of {source.name}."
+        )
+    notice(f"Rows that share {names} stay together, in {groups.count:,} groups.")
 
-    exact_size = not split.folds and split.size >= 1
-    key = learner.integer_key(unique=True) if exact_size else learner.key
-    keyed = labelled(source.keyed(columns_read(source, spec), key, stable=True), spec)
+
+def check_tested(learner: Learner, splits: Splits) -> None:
+    """For --test-where."""
+    query = splits.source.query("Check", splits.source.render("rows/sides"))
+    sides = {int(side): rows for side, rows in learner.session.rows(query)}
+    trained, tested, neither = (sides.get(side, 0) for side in range(3))
+    source = learner.source
+    names = listed(names_of(source.split.group) or [column.name for column in source.ids])
+    if not tested:
+        raise Error("No labelled row meets --test-where, so there is nothing to test on.")
+    if not trained and not neither:
+        raise Error("Every labelled row meets --test-where, so there is nothing to learn from.")
+    mend = f"To learn from them all the same, name {names} in --exclude instead."
+    if not trained:
+        raise Error(f"All other rows share their {names} with a test row. {mend}")
+    if neither:
+        notice(f"Left out {neither:,} rows that share their {names} with a test row. {mend}")
+
+
+def rounds(learner: Learner, groups: Groups) -> Iterator[Round]:
+    """Models, with the held-out rows that go with them."""
+    source, spec, options, rows = learner.source, learner.spec, learner.options, learner.rows
+    split, grouping = source.split, groups.grouping
+    if not split.test_where:
+        check_sizes(source, rows, groups)
+    # A row's own key must be the same in every query only if it decides where the row goes.
+    keys_decide = not (grouping.never_null and (grouping.levels or split.test_where))
+    keyed = rows_to_split(source, spec, groups.key, grouping, keys_decide or options.searches)
     apart = spec.treated("gaussian") or (source.long_id and spec.treated("bins"))
     together = not (options.searches or apart)
     step = max(1, min(MOST_SPLITS, int(MOST_SPLIT_ROWS / rows / max(1, len(spec.features) / 10))))
     step = step if together else 1
     for start in range(0, split.repeats, step):
         runs = range(start, min(start + step, split.repeats))
-        splits = Splits.draw(keyed, split, rows < LARGE, runs)
+        splits = Splits.draw(keyed, groups.count < LARGE, runs)
+        if split.test_where:
+            check_tested(learner, splits)
         if not together or splits.count == 1:
             for only in range(1, splits.count + 1):
                 model = learner.learn(splits.side(held=False, only=only))

@@ -1,123 +1,84 @@
 """Learns from one set of rows: surveys the columns, finds the bins, and gathers the counts."""
 
-import math
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
+from nbsql.census import FEW_VALUES
 from nbsql.columns import Column, match_name
 from nbsql.db.session import Session
-from nbsql.errors import Error, listed, not_found, notice
+from nbsql.errors import Error, notice
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
 from nbsql.learn.scratch import Scratch
+from nbsql.learn.survey import choose_features, column_varieties, sampled_varieties
 from nbsql.options import ModelOptions, names_of
 from nbsql.plan import fit
 from nbsql.plan.bundles import SMALL, Guesses
-from nbsql.plan.cells import cells
-from nbsql.plan.inputs import Shape, bind, columns_read, target_of, term_inputs
+from nbsql.plan.inputs import Shape, columns_read, target_of
 from nbsql.plan.source import LARGE, SPLIT, Source
-from nbsql.spec import NOTHING, PRIOR, Feature, Spec, Term
+from nbsql.spec import NOTHING, PRIOR, Spec
+from nbsql.values import is_mark, marks_mean_missing
 
 SAMPLE = 20_000  # rows that the bins of a large table come from
-LEAST_FOR_IDENTIFIERS = 50
-MANY_FEATURES = 30  # from here on, counting the rows to size the bundles pays for its scan
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|key|no|nr|num|number))$|[a-z](Id|ID|Key|No|Number)$|^(?i:id)_"
-)
 
 
 class Learner:
     def __init__(self, session: Session, source: Source, spec: Spec, options: ModelOptions) -> None:
         self.session, self.source, self.spec, self.options = session, source, spec, options
-        self.sizes: dict[str, int] = {}  # distinct values in the first rows
-        self.rows_guess = math.inf
+        self.sizes: dict[str, int] = {}  # a guess at each column's different values
+        self.all_rows = 0  # with a label or not
         self.unlabelled = 0.0
 
     def survey(self, choose: bool = True) -> None:
         """With `choose`, also leave out identifiers and refuse a hopeless target."""
-        source, spec = self.source, replace(self.spec, pairs=(), missing="skip")
-        categories = [Term(name) for name in spec.treated("category")]
-        integers = [
-            Term(f.name) for f in spec.features if (f.kind, f.treatment) == ("integer", "bins")
-        ]
-        target, kind = target_of(source, spec)
-        label = Feature(spec.target, target.name, kind, "category")
-        plain = (
-            [replace(f, treatment="category") for f in spec.features] if not source.long_id else []
-        )
-        spec = replace(spec, features=(*plain, label))
-        terms = [*categories, *integers * choose, Term(label.name)]
-        head = replace(source, long_id=None).first(most := checks.head_rows(spec))
-        inputs = term_inputs(terms, bind(head, spec, terms=terms))
-        head = cells(head, spec, "Cells", [], {PRIOR: [], **inputs})
-        seen = {
-            name: (int(filled), distinct)
-            for name, filled, distinct in self.session.rows(
-                head.query("Survey", head.render("rows/profile"))
-            )
-        }
-        if not seen and choose:
-            raise Error(f"There is nothing to learn: {source.name} has no rows.")
-        self.sizes = {name: distinct for name, (_, distinct) in seen.items()}
-        rows = seen[PRIOR][0] if seen else 0
-        self.rows_guess = rows if rows < most else math.inf
-        if rows == most and not (source.indirect or source.costly) and len(terms) > MANY_FEATURES:
-            (self.rows_guess,) = self.uniqueness(None)
+        session = self.session
+        self.all_rows = checks.count_rows(session, self.source)
+        if choose and not self.all_rows:
+            raise Error(f"There is nothing to learn: {self.source.name} has no rows.")
+        sample = {}
+        if not self.source.long_id:
+            sample = sampled_varieties(session, self.source, self.spec, self.all_rows, choose)
+        self.sizes = {name: variety.different for name, variety in sample.items()}
         if choose:
-            if self.sizes[label.name] > 20:
-                checks.check_target(self.spec, self.class_rows, self.target_is_trusted)
-            if rows >= LEAST_FOR_IDENTIFIERS:
-                self.leave_out_identifiers(seen)
-        checks.refuse_strays(self.session, source, self.spec, labelled=True)
-        if choose and source.long_id:
-            present = checks.attributes(self.session, source) if self.options.named else []
-            for name in set(self.options.named) - set(present):
-                raise not_found("attribute", name, present, source.name)
-
-    @property
-    def target_is_trusted(self) -> bool:
-        return bool(match_name(self.spec.target, names_of(self.options.categorical)))
-
-    def leave_out_identifiers(self, seen: dict[str, tuple[int, int]]) -> None:
-        asked, left_out = self.options.named, {}
-        for feature in self.spec.features:
-            filled, distinct = seen.get(feature.name, (1, 0))
-            enough, column = 1 if feature.is_numeric else 0.8, self.source.column(feature.column)
-            if distinct < filled * enough:
-                continue
-            rows, filled, distinct, *span = self.uniqueness(column, first=LARGE)
-            if rows == LARGE and distinct >= filled * enough:
-                rows, filled, distinct, *span = self.uniqueness(column)
-            if not match_name(feature.name, asked) and filled >= LEAST_FOR_IDENTIFIERS:
-                if feature.kind == "text" and distinct >= 0.9 * filled:
-                    left_out[feature.name] = f"{distinct / filled:.0%} of its values are distinct"
-                    left_out[feature.name] += " (if it is free text, use --text)"
-                elif span and distinct == filled and span[0] <= 1.2 * rows:
-                    left_out[feature.name] = "it counts the rows"
-                elif span and distinct == filled and ID_NAME.search(feature.name):
-                    left_out[feature.name] = "it is unique and named like an id"
-            if feature.treatment == "category" and feature.name not in left_out:
-                self.sizes[feature.name] = distinct
-                checks.refuse_size(feature.name, distinct, self.sizes[self.spec.target])
-        for name, why in left_out.items():
-            notice(f"Left out {name!r} as an identifier: {why}.")
-        kept = tuple(feature for feature in self.spec.features if feature.name not in left_out)
-        if left_out and not kept:
-            raise Error(
-                f"Only identifiers are left to learn from: {listed(left_out)}. For free text use"
-                " --text, or to keep a column as it is, name it in --features."
+            if self.source.long_id or self.sizes.get(self.spec.target, 0) > 20:
+                self.check_classes()
+            self.spec, counted = choose_features(
+                session, self.source, self.spec, self.options, sample, self.all_rows
             )
-        self.spec = replace(self.spec, features=kept)
+            self.sizes |= counted
+        checks.refuse_strays(session, self.source, self.spec, labelled=True)
 
-    def uniqueness(
-        self, column: Column | None, distinct: bool = True, first: int | None = None
-    ) -> tuple[Any, ...]:
-        source = self.source.first(first) if first else self.source
-        return checks.uniqueness(self.session, source, column, distinct)
+    def check_classes(self) -> None:
+        """Count the classes ahead of all else, and refuse what cannot be learned."""
+        self.skip_marked_labels(self.class_rows)
+        self.check_target(self.class_rows)
+
+    def check_target(self, class_rows: Mapping[str, float]) -> None:
+        trusted = bool(match_name(self.spec.target, names_of(self.options.categorical)))
+        checks.check_target(self.spec, class_rows, trusted)
+
+    def skip_marked_labels(self, labels: Collection[str]) -> bool:
+        """Among labels such as 0 and 1, NA is no class. Returns whether there was such a mark."""
+        real = [label for label in labels if not is_mark(label)]
+        if len(real) in (0, len(labels)) or not marks_mean_missing(real):
+            return False
+        label = self.source.column(target_of(self.source, self.spec)[0].name)
+        self.source = self.source.with_column(replace(label, marks_missing=True))
+        vars(self).pop("class_rows", None)
+        return True
+
+    def was_misled(self, knowledge: Knowledge) -> bool:
+        """Whether the counts show many values in a column that was trusted to have few."""
+        guessed = {column.name for column in self.source.columns if column.guessed}
+        if not guessed:
+            return False
+        few = knowledge.counts.values(FEW_VALUES)
+        many = {name for name in knowledge.counts.by_attribute if name not in few}
+        if len(knowledge.classes) > FEW_VALUES:
+            many.add(self.spec.target)
+        return bool(guessed & many)
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -129,15 +90,14 @@ class Learner:
 
     @cached_property
     def key(self) -> Column | None:
-        """The integer column that names each row. In a large table, rows may share one."""
-        return self.integer_key(unique=self.rows < LARGE)
-
-    def integer_key(self, unique: bool) -> Column | None:
+        """The integer column that names each row, if there is one."""
         source, key = self.source, self.source.integer_key
         if key is None or source.long_id or source.primary_key == (key.name,):
             return key
-        rows, _, distinct, _ = self.uniqueness(key, distinct=unique)
-        return key if distinct == rows else None
+        # Bins and searches only sample by it, so in a large table it need only be nearly unique.
+        rows = SAMPLE if self.all_rows >= LARGE else self.all_rows
+        (variety,) = column_varieties(self.session, source.first(rows), [key])
+        return key if variety.different == rows else None
 
     def sampled(self, source: Source, size: int) -> Source:
         columns = columns_read(source, self.spec)
@@ -157,7 +117,7 @@ class Learner:
                     edges.update(found)
 
         rule = "width" if options.binning == "width" else "quantile"
-        if names and self.rows_guess >= LARGE and self.rows >= LARGE:
+        if names and self.all_rows >= LARGE and self.rows >= LARGE:
             enough = options.bins + (rule == "width")
             cut(self.sampled(source, SAMPLE), names, "quantile", enough)
             # A sample can miss the rare values of a column that has few, so count those in full.
@@ -189,7 +149,7 @@ class Learner:
         self, source: Source, spec: Spec, edges: Sequence[Edges], splits: int = 1
     ) -> list[Source]:
         groups = max(2, self.sizes.get(spec.target, 2)) * splits
-        guesses = Guesses(self.sizes, self.rows_guess * splits, groups)
+        guesses = Guesses(self.sizes, self.all_rows * splits, groups)
         parts = self.session.cores if guesses.rows > SMALL else 1
         return fit.bundled_counts(source, spec, edges, guesses, parts)
 
@@ -234,17 +194,21 @@ class Learner:
         else:
             (counts,) = self.count(source, spec, [edges])
         knowledge = Knowledge(spec, edges, counts)
-        if "" in knowledge.class_rows and not source.marks:
-            notice("Empty labels are a class of their own. To leave them out, use --where.")
         checks.check_size(knowledge, source.dialect.longest_category)
+        return knowledge
+
+    def learn_from_all(self, scratch: Scratch | None = None) -> Knowledge:
+        knowledge = self.learn(self.source, scratch)
+        if self.skip_marked_labels(knowledge.classes):
+            self.unlabelled = 0.0
+            knowledge = self.learn(self.source, scratch)
         return knowledge
 
     def note_unlabelled(self, known: bool = True) -> None:
         """Counting comes across the rows without a label, unless it reads through RawData."""
         source = self.source
         if not known or source.costly or not source.dialect.bundle_cells or self.options.searches:
-            rows = self.uniqueness(None)[0]
-            self.unlabelled = rows - self.rows
+            self.unlabelled = self.all_rows - self.rows
         if self.unlabelled:
             rows = "row that has" if self.unlabelled == 1 else "rows that have"
             notice(f"Left out {self.unlabelled:,.0f} {rows} no label in {self.spec.target!r}.")

@@ -7,12 +7,12 @@ from nbsql.columns import match_name
 from nbsql.db.session import Session
 from nbsql.errors import Error, listed, notice
 from nbsql.knowledge import Knowledge
-from nbsql.learn.checks import NUMBER, attributes, head_rows, refuse_strays, uniqueness
+from nbsql.learn.checks import attributes, has_values, refuse_strays, sample_size
 from nbsql.plan.cells import cells
 from nbsql.plan.inputs import Input, bind, term_inputs
 from nbsql.plan.source import Source
 from nbsql.spec import NOTHING, PRIOR, Spec, Term
-from nbsql.values import key_of
+from nbsql.values import NUMBER, key_of
 
 
 def check_scoring(session: Session, source: Source, knowledge: Knowledge, spec: Spec) -> None:
@@ -27,7 +27,8 @@ def check_scoring(session: Session, source: Source, knowledge: Knowledge, spec: 
         check_attributes(attributes(session, source), spec)
     if not inputs and not source.long_id:
         return
-    head = cells(source.first(head_rows(spec)), plain, "Cells", [], term_inputs(categories, inputs))
+    head = source.first(sample_size(spec))
+    head = cells(head, plain, "Cells", [], term_inputs(categories, inputs))
     excess: Counter[str] = Counter()
     for name, value, freq in session.rows(head.query("Check", head.render("rows/seen"))):
         if name != PRIOR:
@@ -46,13 +47,13 @@ def refuse_numbers_for_text(
     session: Session, source: Source, knowledge: Knowledge, one: Input
 ) -> None:
     """Numbers can stand for text only if the model spells its numbers as numbers are spelt."""
-    if one.feature.kind != "text" or one.column.kind == "text":
+    if one.feature.kind != "text" or one.column.kind == "text" or one.column.truth_keys:
         return
     known = [value for value, _ in knowledge.counts.of(one.name)]
     numbers = list(filter(NUMBER.fullmatch, known))
     respelt = any(key_of(value, "number", one.name) != value for value in numbers)
     misfit = known and (respelt or not (numbers or one.column.loose))
-    if misfit and uniqueness(session, source, one.column, distinct=False)[1]:
+    if misfit and has_values(session, source, one.column):
         raise Error(
             f"The column {one.name!r} of {source.name} holds numbers, but the model knows it as"
             f" text such as {listed(known, 2)}. Convert it in a --query."

@@ -8,11 +8,14 @@ from nbsql.columns import Table
 from nbsql.db.session import Session
 from nbsql.errors import Error
 from nbsql.knowledge import PackedCounts
+from nbsql.learn.checks import MOST_COMPARED, refuse_size
 from nbsql.plan.fit import COUNT_TYPES
 from nbsql.plan.inputs import Shape
 from nbsql.plan.source import Source
 from nbsql.script import drop
 from nbsql.templates import Sql, finish, macro
+
+PACK = 250_000  # counts
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,19 @@ class Scratch:
         query = counted.sql(counted.select(shape.only(COUNT_TYPES), "AttrClass"))
         session.run(finish("AttrClass", self.sql("fill", query)))
         classes = session.rows(finish("Classes", self.sql("priors")))
-        [(size, rows)] = session.rows(finish("Model", self.sql("packed", shape)))
+        sizes = session.rows(finish("Classes", self.sql("sizes", MOST_COMPARED)))
+        for name, _, different, _ in sizes:
+            refuse_size(name, different, len(classes))
+        size = sum(cells for _, cells, _, _ in sizes)
+        values = {name: own for name, _, _, own in sizes if own}
+        packs = []
+        for start in range(0, max(1, size), PACK):
+            # In parts, since a text that is being joined cannot spill to disk.
+            query = self.sql("packed", shape, start, start + PACK if start + PACK < size else None)
+            packs += [text for (text,) in session.rows(finish("Model", query))]
         priors = {label: float(freq) for label, freq in classes}
         unlabelled = priors.pop(None, 0.0)
-        return PackedCounts(priors, size, rows), unlabelled
+        return PackedCounts(priors, size, values, packs), unlabelled
 
 
 @contextmanager

@@ -16,7 +16,6 @@ BIN_TYPES = {
     "high": "double",
     "centre": "double",
 }
-NOT_LONG = ("multinomial", "bernoulli", "date")  # families that vertical rows cannot carry
 
 
 def cells(
@@ -33,19 +32,13 @@ def cells(
     """A stage of (attribute, val, x) rows. With `numbers`, of just those attributes."""
     vertical = None
     if source.long_id:
-        if (
-            spec.pairs
-            or spec.missing == "category"
-            or any(f.family in NOT_LONG for f in spec.features)
-        ):
-            raise UsageError(
-                "--long rows cannot carry pairs, words, dates or missing values as a category."
-            )
+        refuse_unfit_for_long(source, spec)
+        categories = [f for f in spec.features if f.treatment == "category"]
         vertical = {
             "numbers": None if blind else spec.treated("bins", "gaussian"),
-            "numeric_keys": [
-                f.name for f in spec.features if (f.treatment, f.family) == ("category", "number")
-            ],
+            "dates": [f.name for f in spec.features if f.is_numeric and f.family == "date"],
+            "numeric_keys": [f.name for f in categories if f.family == "number"],
+            "booleans": [f.name for f in categories if f.kind == "boolean"],
             "skipped": [spec.target or PRIOR, *spec.excluded],
             "only": numbers or ([] if spec.long or blind else list(spec.by_name)),
         }
@@ -56,12 +49,22 @@ def cells(
         keep=list(keep),
         terms={k: v for k, v in terms.items() if not v or v[0].feature.treatment != "multinomial"},
         texts=[input for input in firsts if input.feature.is_words],
+        word_rules=[False, True] if source.word_rule_in else [spec.splits_characters],
         vertical=vertical,
         shape=Shape.of(spec, SPLIT in keep),
         bins=bins,
         numbers=bool(bins or numbers),
         shown=shown,
     )
+
+
+def refuse_unfit_for_long(source: Source, spec: Spec) -> None:
+    if spec.pairs or spec.missing == "category" or any(f.is_words for f in spec.features):
+        raise UsageError("--long rows cannot carry pairs, words or missing values as a category.")
+    for feature in spec.features:
+        can_parse = feature.is_numeric and source.dialect.parse_timestamp
+        if feature.family == "date" and not can_parse:
+            raise UsageError(f"These --long rows cannot carry the dates of {feature.name!r}.")
 
 
 def bin_rows(

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from nbsql.options import DecisionOptions, ModelOptions, SplitOptions
+from nbsql.errors import UsageError
+from nbsql.options import DecisionOptions, ModelOptions
 from nbsql.plan import fit
-from nbsql.plan.inputs import columns_read, labelled
+from nbsql.plan.inputs import labelled
 from nbsql.plan.score import Scorer, decide
-from nbsql.plan.source import CLASS, SPLIT, WEIGHT, Source, Splits
+from nbsql.plan.source import CLASS, SPLIT, WEIGHT, Source
+from nbsql.plan.splits import Grouping, Splits, rows_to_split
 from nbsql.spec import Spec
 from nbsql.templates import Sql, Statement, macro, quoted
 from nbsql.values import key_of
@@ -29,24 +31,41 @@ def summary(held: Source, scorer: Scorer, decision: DecisionOptions) -> Statemen
     return source.query("Fit", source.select(["*"], "Summary"))
 
 
+def refuse_own_rows(source: Source, test: Source) -> None:
+    if source.name == test.name and source.options.where:
+        raise UsageError(
+            f"--where does not apply to --test, so the rows of {test.name} that are learned from"
+            " would be tested too. Name the test rows with --test-where, and the others train."
+        )
+
+
+def scripted_grouping(source: Source) -> tuple[Grouping, list[Sql]]:
+    """A script cannot look first, so it takes any id to repeat, and guards what it assumes."""
+    ids, guards = [] if source.long_id else source.ids, []
+    if ids and source.integer_key:
+        guards.append(macro(source.dialect, "score/guards", "filled", source, ids[0]))
+    if ids and source.groups:
+        guards.append(macro(source.dialect, "score/guards", "nested", source, ids, source.groups))
+    levels = [level for level in (source.groups, ids) if level]
+    is_id = not source.groups
+    return Grouping(levels, never_null=is_id and bool(source.integer_key), is_id=is_id), guards
+
+
 def verdict(
     source: Source,
     test: Source | None,
     spec: Spec,
     options: ModelOptions,
-    split: SplitOptions,
     decision: DecisionOptions,
 ) -> Statement:
     """A whole evaluation in one SELECT, in the article's vertical form."""
-    guards = []
+    split, guards = source.split, []
     if test:
         training = labelled(source, spec)
     else:
-        key = source.integer_key
-        if key and not source.long_id:
-            guards.append(macro(source.dialect, "score/guards", "unique", source, [key]))
-        keyed = source.keyed(columns_read(source, spec), key, stable=True)
-        splits = Splits.draw(labelled(keyed, spec), split, None, range(split.repeats))
+        grouping, guards = scripted_grouping(source)
+        rows = rows_to_split(source, spec, source.integer_key, grouping, stable=True)
+        splits = Splits.draw(rows, None, range(split.repeats))
         training = splits.side(held=False)
 
     by_split, relations = (

@@ -5,21 +5,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from nbsql.columns import Column, Kind
+from nbsql.dialects import Dialect
 from nbsql.errors import Error
 from nbsql.knowledge import Edges
-from nbsql.options import ModelOptions, require
+from nbsql.options import ModelOptions, names_of, require
 from nbsql.plan.source import CLASS, LONG_LABEL, WEIGHT, Source
 from nbsql.spec import Feature, Spec, Term, build_spec
 from nbsql.templates import Sql
+from nbsql.values import float32_edge
 
 # The kinds of column that a feature of each kind can be read from.
 READABLE: dict[Kind, tuple[Kind, ...]] = {
     "text": ("text", "integer", "number"),
     "integer": ("integer", "number", "boolean", "text"),
     "number": ("integer", "number", "boolean", "text"),
-    "boolean": ("boolean", "integer"),
-    "date": ("date", "timestamp"),
-    "timestamp": ("date", "timestamp"),
+    "boolean": ("boolean", "integer", "number", "text"),
+    "date": ("date", "timestamp", "text"),
+    "timestamp": ("date", "timestamp", "text"),
 }
 
 
@@ -66,6 +68,7 @@ def spec_for(source: Source, options: ModelOptions) -> Spec:
         not (options.weight or options.text) and options.method == "naive",
         "--long rows cannot be used with --weight, --text or --method.",
     )
+    options = replace(options, exclude=[*names_of(options.exclude), *names_of(source.split.group)])
     # Attributes are data here, so only those that the options name are known beforehand.
     named = [*options.named, options.target]
     columns = [Column(name, "text") for name in dict.fromkeys(named)]
@@ -75,25 +78,40 @@ def spec_for(source: Source, options: ModelOptions) -> Spec:
 
 def readable(source: Source, name: str, kind: Kind) -> Column:
     column, dialect = source.column(name), source.dialect
-    if column.loose and kind not in ("text", "other"):
-        # Every cell is parsed anyway, and strays are looked for, so the first cells do not rule.
-        column = replace(column, kind=kind)
-    elif column.kind not in READABLE[kind] and not column.loose:
-        if column.kind == "text" and dialect.stored_type:
-            return replace(column, kind=kind, loose=True)
+    if column.form == "empty" or column.truth_keys:
+        return column
+    if kind == "text" and column.form == "time":
+        return replace(column, kind="text", form=None)
+    if dialect.stored_type and kind != "text" and not is_same_family(column.kind, kind):
+        # Every cell is parsed anyway, and strays are looked for, so its own kind does not rule.
+        return replace(column, kind=kind, form=None, loose=True, checked=False)
+    if column.loose:
+        return column
+    if column.kind not in READABLE[kind]:
         raise Error(
             f"The column {column.name!r} of {source.name} is of kind {column.kind}, but the"
             f" model needs {kind} there. Convert it in a --query."
         )
-    parsed = column.kind == "text" and kind != "text"
-    if (parsed and not dialect.parse_number) or (
-        column.kind == "timestamp" and not dialect.timestamp_seconds
-    ):
+    if not can_parse(dialect, column.kind, kind):
         raise Error(
             f"nbsql cannot read the {column.kind} column {column.name!r} as a number on"
             f" {dialect.name}. Convert it in a --query, or --exclude it."
         )
+    if column.kind == "text" and kind in ("date", "timestamp", "boolean"):
+        return replace(column, kind=kind, form="text")
     return column
+
+
+def is_same_family(one: Kind, other: Kind) -> bool:
+    return one == other or {one, other} in ({"integer", "number"}, {"date", "timestamp"})
+
+
+def can_parse(dialect: Dialect, stored: Kind, wanted: Kind) -> bool:
+    if stored == "text" and wanted in ("integer", "number"):
+        return bool(dialect.parse_number)
+    if stored == "text" and wanted in ("date", "timestamp"):
+        return bool(dialect.parse_timestamp)
+    return stored != "timestamp" or bool(dialect.timestamp_seconds)
 
 
 def bind(
@@ -115,9 +133,14 @@ def bind(
         binned = feature.treatment == "bins"
         own_edges = tuple(each.get(feature.name, ()) for each in edges) if binned else ()
         has_key = feature.treatment == "category" or bool(own_edges)
+        column = readable(source, feature.column, feature.kind)
+        if own_edges and column.form == "float32":
+            # Moving the edges costs nothing, while each cell would have to pass through text.
+            own_edges = tuple(tuple(map(float32_edge, each)) for each in own_edges)
+            column = replace(column, form=None)
         inputs[feature.name] = Input(
             feature,
-            readable(source, feature.column, feature.kind),
+            column,
             Sql(f"f{number}_{re.sub(r'[^a-z0-9]+', '_', feature.name.lower())[:20]}"),
             own_edges,
             counts_missing=spec.missing == "category" and feature.is_discrete,
@@ -129,7 +152,7 @@ def bind(
 
 def target_of(source: Source, spec: Spec) -> tuple[Column, Kind]:
     if source.long_id:
-        return LONG_LABEL, "text"
+        return source.column(LONG_LABEL.name), "text"
     return readable(source, spec.target, spec.target_kind), spec.target_kind
 
 

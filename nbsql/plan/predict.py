@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from nbsql.columns import Column
-from nbsql.dialects import Dialect
+from nbsql.dialects.base import JINJA_OPENING, Dialect
 from nbsql.options import DecisionOptions, ScoreColumns, require
 from nbsql.plan.score import Scorer, decide, vertical_fit
 from nbsql.plan.source import ROW, Source
@@ -23,6 +23,7 @@ class Output:
     select: Sql
     columns: list[Column]
     telltales: tuple[str, ...]  # the columns that mark a table as holding such a result
+    row_for_row: list[Column] | None = None  # if it has a row for each input row, what it carries
 
     @property
     def names(self) -> list[str]:
@@ -38,15 +39,20 @@ def predictions(
     ordered: bool,
 ) -> Output:
     """`labels` are the classes that get columns of their own."""
-    columns = source.ids or list(source.columns)
+    columns = source.ids or [column for column in source.columns if not column.index]
     wanted = [quoted(source.dialect, label) for label in labels if extras != ScoreColumns()]
     own = ["predicted", "probability"]
     probabilities = column_names(source.dialect, "p_", labels) if extras.probabilities else []
     scores = column_names(source.dialect, "score_", labels) if extras.scores else []
     own += probabilities + scores
     carry, shown, carried = carried_columns(source, columns, own)
+    read, order = list(shown), None
+    if ordered and source.position:
+        order = Sql("nbsql_position")
+        carry[order] = macro(source.dialect, "macros", "cell", source.position)
+        read.append(source.position)
     source, vertical = decide(
-        source, scorer, decision, carry, shown, wanted, extras.scores, reused=bool(probabilities)
+        source, scorer, decision, carry, read, wanted, extras.scores, reused=bool(probabilities)
     )
     select = source.render(
         "score/predict",
@@ -57,11 +63,11 @@ def predictions(
         can_rule_out=scorer.can_rule_out,
         probabilities=probabilities,
         scores=scores,
-        ordered=ordered and vertical,
+        order=order or (ROW if ordered and vertical else None),
     )
     result = [*renamed(shown, carried.values()), Column("predicted", scorer.spec.target_kind)]
     result += [Column(name, "number") for name in own[1:]]
-    return Output("Fit", source, select, result, ("predicted", "probability"))
+    return Output("Fit", source, select, result, ("predicted", "probability"), columns)
 
 
 def explanations(
@@ -107,6 +113,7 @@ def carried_columns(
 def column_names(dialect: Dialect, prefix: str, labels: Sequence[str]) -> list[str]:
     """A name that is too long, or differs from another only by case, ends in the class's rank."""
     names = [re.sub(f"[{dialect.unnameable}]", "_", prefix + label) for label in labels]
+    names = [JINJA_OPENING.sub("_", name) for name in names]
     folded = [name.casefold() for name in names]
     for index, name in enumerate(names):
         if len(name.encode()) > dialect.longest_name or folded.count(folded[index]) > 1:

@@ -1,6 +1,5 @@
 """The rows that a query reads, as a chain of named stages that ends in one relation."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,16 +8,18 @@ from typing import Any, Self
 
 from nbsql.columns import Column, Table, find_column
 from nbsql.dialects import Dialect
-from nbsql.options import RowOptions, SplitOptions, names_of
+from nbsql.options import RowOptions, SplitOptions, names_of, require
 from nbsql.spec import digest
 from nbsql.templates import Sql, Statement, finish, raw, render
 
-KEY, SPLIT, CLASS, WEIGHT, ROW = (
-    Sql(f"nbsql_{name}") for name in ("key", "split", "class", "weight", "row")
+KEY, GROUP, TESTED, SPLIT, CLASS, WEIGHT, ROW = (
+    Sql(f"nbsql_{name}") for name in ("key", "group", "tested", "split", "class", "weight", "row")
 )
 LONG_LABEL = Column("nbsql_label", "text")
+LONG_GROUP = Column("nbsql_group_value", "text")
 PRIME = 2**31 - 1
 LARGE = 100_000  # from this many rows on, bins come from a sample and splits from a hash alone
+ROWS_IN_BLOCKS = 200 * 2048  # enough blocks that no run of sorted rows can fill a sample
 # A query like this is dear to repeat, or may not repeat at all.
 COSTLY = re.compile(r"\b(join|group|order|limit|top|distinct|over|\w*sample|rand\w*|newid)\b", re.I)
 
@@ -38,6 +39,7 @@ class Source:
     marks: tuple[Sql, ...] = ()  # columns that the stages added
     costly: bool = False
     options: RowOptions = RowOptions()
+    split: SplitOptions = SplitOptions()
     table: Table | None = None
     indirect: bool = True  # a view may stand between the rows and a table
     has_row_ids: bool = False
@@ -45,6 +47,8 @@ class Source:
     primary_key: tuple[str, ...] = ()
     long_id: Column | None = None
     long_value: Column | None = None
+    position: Column | None = None  # a frame's rows come back in the order of this hidden column
+    word_rule_in: Table | None = None  # for a blind script: the table that says how to split words
 
     @classmethod
     def of(cls, dialect: Dialect, options: RowOptions, table: Table | None, **facts: Any) -> Self:
@@ -54,10 +58,20 @@ class Source:
         return replace(source, relation=source.user_rows())
 
     def user_rows(self, row_id: bool = False) -> Sql:
-        query, where = user_sql(self.options.query), user_sql(self.options.where)
         return self.render(
-            "rows/relation", table=self.table, query=query, where=where, row_id=row_id
+            "rows/relation",
+            table=self.table,
+            query=user_sql(self.options.query),
+            where=user_sql(self.options.where),
+            tested=user_sql(self.split.test_where),
+            row_id=row_id,
         )
+
+    def to_be_split(self, split: SplitOptions) -> Self:
+        source = replace(self, split=split)
+        if not split.test_where:
+            return source
+        return replace(source, relation=source.user_rows(), marks=(TESTED,))
 
     def sliced(self, ranges: Sequence[tuple[int, int]]) -> Self:
         """A table's rows, to be scored a range of row ids at a time."""
@@ -108,8 +122,16 @@ class Source:
         return [self.column(name) for name in names_of(self.options.id)]
 
     @property
+    def groups(self) -> list[Column]:
+        """The columns of --group."""
+        if self.long_id:
+            return [LONG_GROUP] if self.split.group else []
+        return [self.column(name) for name in names_of(self.split.group)]
+
+    @property
     def key_names(self) -> list[str]:
-        return [*(column.name for column in self.ids), *self.primary_key]
+        index = [column.name for column in self.columns if column.index]
+        return [*(column.name for column in self.ids + self.groups), *self.primary_key, *index]
 
     @property
     def integer_key(self) -> Column | None:
@@ -122,15 +144,41 @@ class Source:
             return self
         id, attribute, value = (self.column(name) for name in names_of(self.options.long))
         facts = {"id": id, "attribute": attribute, "value": value, "target": target}
+        groups = names_of(self.split.group)
+        require(len(groups) < 2, "With --long, --group names one attribute.")
+        columns = [id, LONG_LABEL] if target else [id]
         return replace(
-            self.then("Subjects", "rows/vertical", **facts),
-            columns=(id, LONG_LABEL) if target else (id,),
+            self.then("Subjects", "rows/vertical", group=groups[0] if groups else None, **facts),
+            columns=(*columns, LONG_GROUP) if groups else tuple(columns),
             long_id=id,
             long_value=value,
             primary_key=(),
             has_row_ids=False,
             in_order=False,
+            position=None,
             costly=True,
+        )
+
+    def with_column(self, column: Column) -> Self:
+        """With this in the place of the column of its name."""
+        columns = tuple(column if each.name == column.name else each for each in self.columns)
+        return replace(self, columns=columns)
+
+    def drawn(self, size: int, rows: float) -> Self:
+        """About `size` of its `rows`, at random, so that their order cannot mislead."""
+        if rows <= size:
+            return self
+        if not self.dialect.random:
+            return self.keyed(self.columns, None, stable=False).sample(size / rows)
+        in_blocks = bool(self.dialect.sample_blocks) and rows > ROWS_IN_BLOCKS
+        is_bare_table = self.has_row_ids and not (self.options.where or self.marks)
+        return self.then(
+            "Drawn",
+            "rows/drawn",
+            share=size / (ROWS_IN_BLOCKS if in_blocks else rows),
+            blocks_percent=100 * ROWS_IN_BLOCKS / rows if in_blocks else None,
+            by_engine=is_bare_table and bool(self.dialect.sample_rows),
+            most=3 * size,
         )
 
     def first(self, count: int) -> Self:
@@ -158,7 +206,7 @@ class Source:
         if KEY in self.marks:
             return self
         if key is None and self.has_row_ids:
-            return replace(self, relation=self.user_rows(row_id=True), marks=(KEY,))
+            return replace(self, relation=self.user_rows(row_id=True), marks=(*self.marks, KEY))
         sort = stable and key is None and not self.in_order
         ids = [column for column in self.ids if column.kind != "other"]
         order = list(dict.fromkeys([*ids, *columns])) if sort else ()
@@ -169,41 +217,3 @@ class Source:
             return self
         sampled = self.then("Sampled", "rows/sample", share=share, prime=PRIME)
         return replace(sampled, costly=True)
-
-
-@dataclass(frozen=True)
-class Splits:
-    """Keyed, labelled rows, each assigned to a fold, or to a side of each holdout."""
-
-    source: Source
-    count: int
-    folds: int | None
-
-    @classmethod
-    def draw(cls, source: Source, options: SplitOptions, exact: bool | None, runs: range) -> Self:
-        """`exact` splits have exact sizes, at the price of a sort. None lets the SQL decide."""
-
-        def seed(*facts: int) -> int:
-            return int(hashlib.sha256(repr(facts).encode()).hexdigest()[:8], 16) % PRIME
-
-        seeds = [
-            (number, *(seed(options.seed, run, step) for step in range(3)))
-            for number, run in enumerate(runs, 1)
-        ]
-        exact = True if not options.folds and options.size >= 1 else exact
-        facts = {
-            "seeds": seeds,
-            "folds": options.folds,
-            "size": float(options.size),
-            "exact": exact,
-        }
-        assigned = source.then("Assigned", "rows/split", prime=PRIME, large=LARGE, **facts)
-        return cls(replace(assigned, costly=False), options.folds or len(runs), options.folds)
-
-    def side(self, held: bool, only: int | None = None, after: Source | None = None) -> Source:
-        """The training or held rows of every split, marked by split, or of `only` one."""
-        name = "Held" if held else "Training"
-        marks = (*self.source.marks, *([] if only or self.count == 1 else [SPLIT]))
-        source = replace(self.source, stages=after.stages) if after else self.source
-        facts = {"held": held, "only": only, "folds": self.folds, "marks": marks}
-        return replace(source.then(name, "rows/side", name=Sql(name), **facts), marks=marks)

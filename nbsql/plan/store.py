@@ -15,7 +15,7 @@ from nbsql.plan.inputs import Shape
 from nbsql.plan.score import Scorer
 from nbsql.plan.source import Source
 from nbsql.script import Plan, drop, scratch_table
-from nbsql.spec import Spec
+from nbsql.spec import BY_CHARACTER, Spec
 from nbsql.templates import Sql, Statement, macro, quoted, statement, statements
 
 INFO_TYPES = {
@@ -145,7 +145,10 @@ class Store:
         tables, shape = self.tables(), Shape.of(spec)
         work = scratch_table(self.dialect, self.name, "merged")
         bins = self.relation(tables["bins"]) if spec.treated("bins", "gaussian") else None
-        guard = self.guard("format", tables["info"], VERSION, spec.rules(edges))
+        layouts = [spec.rules(edges)]
+        if source.word_rule_in and spec.splits_characters:
+            layouts.append(replace(spec, splits_characters=False).rules(edges))
+        guard = self.guard("format", tables["info"], VERSION, layouts)
         merged = fit.plain_counts(source, spec, bins, edges if spec.pairs else None).add(
             "store/merge", shape=shape, stored=tables["attrclass"], sign=sign, guard=guard
         )
@@ -221,7 +224,7 @@ class Store:
         """Scores from the tables, for as long as they hold a model of this shape."""
         tables = self.tables()
         guards = [
-            self.guard("format", tables["info"], VERSION, knowledge.spec.layout(knowledge.edges)),
+            self.guard("format", tables["info"], VERSION, [knowledge.spec.layout(knowledge.edges)]),
             self.guard("has_classes", tables["priors"], knowledge.classes, True),
         ]
         edges = knowledge.edges if spec.pairs else None
@@ -236,6 +239,8 @@ class Store:
         families: dict[str, list[str]] = {"text": [], "number": []} if source.long_id else {}
         for feature in spec.features:
             families.setdefault(feature.family, []).append(feature.name)
+            if feature.is_words:
+                families.setdefault(feature.family + BY_CHARACTER, []).append(feature.name)
         kind = spec.target_kind if spec.target else None
         guards = [
             self.guard("format", tables["info"], VERSION),

@@ -3,7 +3,7 @@
 
 {# Packed, a value must be text or an integer already. #}
 {% macro packable(column, kind) %}
-  {{ d.to_text(m.cell(column)) if kind == "text" and not column.loose else m.column_key(column, kind) }}
+  {{ d.to_text(m.cell(column)) if kind == "text" and column.is_plain_text else m.column_key(column, kind) }}
 {% endmacro %}
 
 {% set branches = [] %}

@@ -63,8 +63,10 @@ CROSS JOIN (
 {% endif %}
 
 {% for input in texts %}
+{% for by_character in word_rules %}
 {% set branch %}
 {% set plain %}REPLACE({{ d.to_text(m.cell(input.column)) }}, {{ "İ" | lit }}, 'i'){% endset %}
+{% set plain = d.spaced(plain, ["([", UNSPACED, "][", MARKS, "]*)"] | glued | lit) if by_character else plain %}
 {% set words = d.words(plain, ["[", d.letters, MARKS, "]+"] | glued | lit) %}
 {% set words = d.distinct_words(words) if input.feature.treatment == "bernoulli" else words %}
 SELECT {{ (keep + [input.name | lit]) | join }} AS attribute{% for name in names %}, {{ "word" | safe if name in ("val", "shown") else blank[name] }} AS {{ name | safe }}{% endfor %}
@@ -72,17 +74,33 @@ SELECT {{ (keep + [input.name | lit]) | join }} AS attribute{% for name in names
 FROM (
   SELECT {{ (keep + [d.each_word(words)]) | join }} AS word
   FROM {{ source.relation }} t {{ d.words_join(words) }}
+{% if source.word_rule_in %}
+  WHERE (SELECT COUNT(*) FROM {{ source.word_rule_in | ident }} WHERE kind LIKE {{ ("%" + BY_CHARACTER) | lit }})
+    {% if by_character %}>{% else %}={% endif %} 0
+{% endif %}
 ) w
 {% endset %}
 {% do branches.append(branch) %}
+{% endfor %}
 {% endfor %}
 
 {% if vertical %}
 {% set branch %}
 {# From 9e15 on, a double cannot tell whole numbers apart, so their text is the key. #}
 {% set val %}
-  {% if vertical.numbers or vertical.numeric_keys %}
-    CASE{% if vertical.numbers %} WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN NULL{% endif %}{% if vertical.numeric_keys %} WHEN v.attribute IN ({{ vertical.numeric_keys | lits }}) AND COALESCE(ABS(v.x), 0) < 9e15 THEN {{ m.number_key("v.x" | safe) }}{% endif %} ELSE v.val END
+  {% if vertical.numbers or vertical.numeric_keys or vertical.booleans %}
+    CASE
+  {% if vertical.numbers %}
+    WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN NULL
+  {% endif %}
+  {% if vertical.numeric_keys %}
+    WHEN v.attribute IN ({{ vertical.numeric_keys | lits }}) AND COALESCE(ABS(v.x), 0) < 9e15
+      THEN {{ m.number_key("v.x" | safe) }}
+  {% endif %}
+  {% if vertical.booleans %}
+    WHEN v.attribute IN ({{ vertical.booleans | lits }}) THEN {{ m.truth_key(m.parsed_truth("v.val" | safe)) }}
+  {% endif %}
+    ELSE v.val END
   {% else %}
     v.val
   {% endif %}
@@ -90,6 +108,9 @@ FROM (
 {% set x %}
   {% if vertical.numbers is none %}
     v.x
+  {% elif vertical.dates %}
+    CASE WHEN v.attribute IN ({{ vertical.dates | lits }}) THEN {{ m.parsed_seconds("v.val" | safe) }}
+      WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN v.x END
   {% elif vertical.numbers %}
     CASE WHEN v.attribute IN ({{ vertical.numbers | lits }}) THEN v.x END
   {% else %}

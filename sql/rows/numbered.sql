@@ -9,7 +9,7 @@
     {{ mark }},
 {% endfor %}
 {% if key %}
-    {{ m.whole(m.cell(key)) }} AS {{ number }}
+    {{ m.row_key(key) }} AS {{ number }}
 {% else %}
 {% set terms = source.marks | list %}
 {% for column in order %}

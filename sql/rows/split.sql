@@ -5,15 +5,15 @@
   {{ d.mod("%s * %s" | safe % (shifted, d.mod(factor, prime)), prime) }}
 {% endmacro %}
 {% set part %}{% if not folds %}PARTITION BY nbsql_split{% endif %}{% endset %}
-{% set place %}ROW_NUMBER() OVER ({{ part }} ORDER BY nbsql_draw3, nbsql_key){% endset %}
-{% set rows %}COUNT(*) OVER ({{ part }}){% endset %}
+{% set shuffled %}OVER ({{ part }} ORDER BY nbsql_draw3, {{ unit }}){% endset %}
+{# Rows of one group tie, so they get one fold, or are all held out if the first of them is. #}
 {% set by_place %}
   {% if folds %}
-    {{ d.mod("(%s - 1)" | safe % place, folds) }} + 1
+    {{ d.mod("(nbsql_turn - 1)" | safe, folds) }} + 1
   {% elif size >= 1 %}
-    CASE WHEN {{ place }} <= {{ size | int }} THEN 1 ELSE 0 END
+    CASE WHEN nbsql_place <= {{ size | int }} THEN 1 ELSE 0 END
   {% else %}
-    CASE WHEN {{ place }} = 1 OR {{ place }} <= {{ rows }} * {{ size | lit }} + 0.5 THEN 1 ELSE 0 END
+    CASE WHEN nbsql_place = 1 OR nbsql_place <= COUNT(*) OVER ({{ part }}) * {{ size | lit }} + 0.5 THEN 1 ELSE 0 END
   {% endif %}
 {% endset %}
 {% set by_draw %}
@@ -25,7 +25,7 @@
 {% endset %}
 -- Draw: a pseudo-random number for each row, from its key and the seed alone.
 Draw AS (
-  SELECT t.*, {% if seeds | length > 1 %}s.*, {% elif not folds %}1 AS nbsql_split, {% endif %}{{ d.mod("(%s + %d)" | safe % (d.mod("nbsql_key" | safe, prime), prime), prime) }} AS nbsql_draw0
+  SELECT t.*, {% if seeds | length > 1 %}s.*, {% elif not folds %}1 AS nbsql_split, {% endif %}{{ d.mod("(%s + %d)" | safe % (d.mod(unit, prime), prime), prime) }} AS nbsql_draw0
   FROM {{ source.relation }} t
 {% if seeds | length > 1 %}
   CROSS JOIN (
@@ -42,11 +42,18 @@ Draw{{ step }} AS (
   FROM Draw{% if step > 1 %}{{ step - 1 }}{% endif %} t
 ),
 {% endfor %}
+{% if exact is not false %}
+Shuffled AS (
+  SELECT t.*, RANK() {{ shuffled }} AS nbsql_place,
+    DENSE_RANK() {{ shuffled }} AS nbsql_turn
+  FROM Draw3 t
+),
+{% endif %}
 -- Assigned: {% if folds %}each row's fold{% else %}whether each row is held out{% endif %}.
 Assigned {{ d.inlined if exact is false else d.materialized }} (
   SELECT t.*,
 {% if exact is none %}
-    CASE WHEN {{ rows }} < {{ large }}
+    CASE WHEN MAX(nbsql_turn) OVER ({{ part }}) < {{ large }}
       THEN {{ by_place }}
       ELSE {{ by_draw }} END AS {% if folds %}nbsql_split{% else %}nbsql_held{% endif %}
 
@@ -54,5 +61,5 @@ Assigned {{ d.inlined if exact is false else d.materialized }} (
     {{ by_place if exact else by_draw }} AS {% if folds %}nbsql_split{% else %}nbsql_held{% endif %}
 
 {% endif %}
-  FROM Draw3 t
+  FROM {% if exact is false %}Draw3{% else %}Shuffled{% endif %} t
 )

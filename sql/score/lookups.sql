@@ -3,7 +3,7 @@
 
 {# The position of a feature's key among its sorted values, or that position's entry in `results`. #}
 {% macro find(input, values, results) %}
-  {% set plain = input.column.kind == "text" and not input.column.loose and not input.counts_missing %}
+  {% set plain = input.column.is_plain_text and not input.counts_missing %}
   {% set entries = results | map("lit") | list if results else range(1, values | length + 1) | list %}
   {% if d.comparable and plain and input.feature.kind == "text" and (values | glued).isascii() %}
     {{ bisect(d.comparable(m.cell(input.column)), values, entries, d.longest_case) }}

@@ -12,6 +12,6 @@ FROM Decision t
 {% if not known %}
 LEFT JOIN {{ classes }} k ON k.class_rank = t.winner
 {% endif %}
-{% if ordered %}
-ORDER BY t.nbsql_row
+{% if order %}
+ORDER BY t.{{ order }}
 {% endif %}

@@ -1,0 +1,25 @@
+{# What the values of each attribute look like, where it has more than a few. #}
+{% set number = m.number(val) if d.parse_number else m.null("double") %}
+{% set moment = m.parsed_seconds(m.cell(val)) if d.parse_timestamp else m.null("double") %}
+SELECT attribute,
+  SUM(n) AS filled,
+  COUNT(*) AS different,
+  SUM(n * mark) AS marks,
+  SUM(mark) AS different_marks,
+  SUM(CASE WHEN x IS NOT NULL THEN n ELSE 0 END) AS numbers,
+  SUM(CASE WHEN x IS NOT NULL AND (x <> FLOOR(x) OR val LIKE '%.%') THEN n ELSE 0 END) AS fractions,
+  SUM(CASE WHEN x IS NOT NULL AND ((val LIKE '0_%' AND val NOT LIKE '0.%') OR ABS(x) >= 1e18) THEN n ELSE 0 END) AS codes,
+  SUM(CASE WHEN moment IS NOT NULL THEN n ELSE 0 END) AS dates,
+  SUM(CASE WHEN moment IS NOT NULL AND val LIKE '%:%' THEN n ELSE 0 END) AS times,
+  MAX(x) - MIN(x) + 1 AS span
+FROM (
+  SELECT attribute, {{ m.cell(val) }} AS val, n, {{ number }} AS x, {{ moment }} AS moment,
+    CASE WHEN {{ m.is_mark(m.cell(val)) }} THEN 1 ELSE 0 END AS mark
+  FROM (
+    SELECT attribute, val AS {{ val.name | ident }}, COUNT(*) AS n,
+      COUNT(*) OVER (PARTITION BY attribute) AS different
+    FROM Vertical WHERE val IS NOT NULL AND attribute IS NOT NULL GROUP BY attribute, val
+  ) t
+  WHERE different > {{ few }}
+) t
+GROUP BY attribute

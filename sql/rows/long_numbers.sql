@@ -1,3 +1,0 @@
-LongNumbers AS (
-  SELECT val AS {{ column.name | ident }} FROM Vertical WHERE attribute IN ({{ names | lits }})
-)

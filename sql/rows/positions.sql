@@ -1,0 +1,1 @@
+SELECT {{ m.cell(source.position) }} FROM {{ source.relation }} t ORDER BY 1

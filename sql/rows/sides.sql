@@ -1,0 +1,1 @@
+SELECT nbsql_held, COUNT(*) FROM Assigned GROUP BY nbsql_held

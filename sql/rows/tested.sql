@@ -1,0 +1,12 @@
+{% if grouped %}
+-- Assigned: 1 for a test row, 0 for a training row, and 2 for neither, as its group is being tested.
+Assigned {{ d.materialized }} (
+  SELECT t.*, 1 AS nbsql_split,
+    CASE WHEN nbsql_tested = 1 THEN 1 ELSE 2 * MAX(nbsql_tested) OVER (PARTITION BY nbsql_group) END AS nbsql_held
+{% else %}
+-- Assigned: whether each row is held out.
+Assigned {{ d.inlined }} (
+  SELECT t.*, 1 AS nbsql_split, nbsql_tested AS nbsql_held
+{% endif %}
+  FROM {{ source.relation }} t
+)
