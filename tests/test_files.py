@@ -23,7 +23,7 @@ def load(path, kinds=None, label=None, strict=True, typed=False, **options):
     connection = duckdb.connect()
     file = DataFile(connection, DataPath.of(path), "my rows", FileOptions(**options))
     columns = file.columns(kinds or {}, label, strict=strict)
-    names = [(typed and column.as_typed) or column.name for column in columns]
+    names = [(typed and column.as_typed) or column.sql_name for column in columns]
     select = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
     rows = connection.execute(f'SELECT {select} FROM "my rows"').fetchall()
     return {column.name: column.kind for column in columns}, rows
@@ -97,7 +97,7 @@ def test_an_accent_far_down_the_file(read, encoding):
         (["1.5", "-", "None"], "number", [1.5, None, None]),
         (["1.50", "nan", "1e3", ".5"], "number", [1.5, None, 1000, 0.5]),
         (["EU", "NA", "None", ""], "text", ["EU", "NA", "None", None]),
-        (["true", "false"], "text", ["true", "false"]),
+        (["true", "FALSE"], "boolean", [True, False]),
         (["2", "4", "more"] * 20, "text", ["2", "4", "more"] * 20),
         (["12345678901234567890", "1"], "text", ["12345678901234567890", "1"]),
         (["2024-01-31", "n/a"], "date", [date(2024, 1, 31), None]),
@@ -130,7 +130,7 @@ def test_forced_kinds(column):
 def test_labels_stay_as_typed_unless_plain_integers(column):
     assert column(["0", "1", ""], label="x") == ("integer", [0, 1, None])
     assert column(["1.0", "2.0"], label="x") == ("text", ["1.0", "2.0"])
-    assert column(["1", "NA"], label="x") == ("text", ["1", "NA"])
+    assert column(["1", "NA"], label="x") == ("integer", [1, None])
 
 
 def test_a_stray_cell_is_named_however_far_down(column):
@@ -167,7 +167,7 @@ def test_headers(read, caplog):
     assert "--header" in caplog.text
     assert list(read(text, header=True)[0]) == ["1", "a"]
     assert list(read("0,1,2\n5,6,7\n8,9,1\n")[0]) == ["0", "1", "2"]
-    assert list(read(',a,A,"it\'s ""b"""\n0,x,y,z\n')[0]) == ["column1", "a", "A_3", 'it\'s "b"']
+    assert list(read(',a,A,"it\'s ""b"""\n0,x,y,z\n')[0]) == ["column1", "a", "A", 'it\'s "b"']
     assert read("a,b\n") == ({"a": "text", "b": "text"}, [])
     assert read("note\nhello, you\nbye\n", delimiter="tab")[1] == [("hello, you",), ("bye",)]
     assert read("x,y\nq,r\na,b\n1,2\n", skip=2)[1] == [(1, 2)]

@@ -1,96 +1,74 @@
-"""Finds the table in delimited text or a worksheet: its delimiter, quotes, title and header."""
+"""Finds the table among a file's rows: its titles, its header and its width."""
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from statistics import median_high
-
-import chardet
 
 from nbsql.columns import MISSING_MARKS
 from nbsql.db.file_options import FileOptions
-from nbsql.errors import Error, listed, missing_extra, not_found, notice
+from nbsql.errors import Error, listed, notice
 
 Row = Sequence[str]
+SAMPLE_ROWS = 1000
 LONGEST_ROW = 16_000_000
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 NUMBER_OR_DATE = re.compile(r"[-+]?[.,]?\d[-+\d.,:/ eE]*")
+FRACTION = re.compile(r"-?\d+[.,]\d+")
 
 
 @dataclass(frozen=True)
 class Layout:
     header: list[str]  # Empty strings where the file gives no name.
     rows_above_data: int
+    has_row_labels: bool = False  # The header starts above the second cell, as R writes it.
 
 
-def find_encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(4096)
-        file.seek(0)
-        # Plain ASCII says nothing, and the first accent may come late.
-        blocks = iter(lambda: file.read(65536), b"")
-        sample = next((block + file.read(64) for block in blocks if not block.isascii()), start)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="cp1252")
-    return found["encoding"] or "utf-8"
-
-
-def split(lines: Iterable[str], delimiter: str, quote: str, strict: bool = True) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    return csv.reader(
-        lines,
-        delimiter=delimiter,
-        quotechar=quote or None,
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=strict,
-    )
-
-
-def find_delimiter(lines: Sequence[str]) -> str:
-    """The one that splits the most rows evenly. A comma loses ties: it may be a decimal mark."""
-
-    def evenness(delimiter: str) -> int:
-        widths = Counter(len(row) for row in split(lines, delimiter, '"', strict=False))
-        return max((rows for width, rows in widths.items() if width > 1), default=0)
-
-    best = max("\t;|,", key=evenness)
-    return best if evenness(best) > 1 or best in "".join(lines[:1]) else ","
-
-
-def find_quote(lines: Sequence[str], delimiter: str) -> str:
-    cells = [cell.strip() for line in lines for cell in line.split(delimiter)]
-    single = sum(len(cell) > 1 and cell[0] == cell[-1] == "'" for cell in cells)
-    return "'" if single > len(lines) / 2 and not any(c.startswith('"') for c in cells) else '"'
-
-
-def find_layout(sample: Iterable[Row], options: FileOptions, place: str) -> Layout:
-    rows = [[cell.strip() for cell in row] for row in sample]
-    filled = {at: sum(map(bool, row)) for at, row in enumerate(rows) if any(row)}
-    used = [at for at in filled if at >= (options.skip or 0)]
+def find_layout(
+    top: Iterable[Row], further: Iterable[Row], options: FileOptions, place: str
+) -> Layout:
+    """`further` rows come from all over the file, as the `top` of a sorted one is not typical."""
+    rows = [[cell.strip() for cell in row] for row in top]
+    used = [at for at, row in enumerate(rows) if any(row) and at >= (options.skip or 0)]
     if not used:
         raise Error(f"{place} has no rows{' after --skip' if options.skip else ''}.")
-    usual = median_high(filled[at] for at in used)
     width = median_high(len(rows[at]) for at in used)
+    others = [[cell.strip() for cell in row] for row in further if len(row) == width]
+    usual = median_high(filled(row) for row in others or [rows[at] for at in used])
+    marks = {*MISSING_MARKS, *(mark.lower() for mark in options.null_cells)}
 
-    def is_title(at: int) -> bool:
-        sparse = filled[at] <= max(2, usual / 2) and filled[at] < usual
-        return sparse and not any(rows[at][width - 1 :])
+    def is_title(row: Row) -> bool:
+        sparse = filled(row) <= max(2, usual / 2) and filled(row) < usual
+        return sparse and not any(row[width - 1 :])
 
-    def starts_with_header(table: list[int]) -> bool:
-        return is_header(rows[table[0]], [rows[at] for at in table[1:]])
+    def below(start: int) -> list[Row]:
+        return [*(rows[at] for at in used[start + 1 :]), *others]
 
-    start = 0 if options.skip is not None else [is_title(at) for at in used].index(False)
-    header = starts_with_header(used[start:]) if options.header is None else options.header
-    if not header and len(rows[used[0]]) == width:
+    def lacks_first_name(start: int) -> bool:
+        names, data = rows[used[start]], below(start)
+        if options.header is False or not all(names) or not 2 <= len(names) == width - 1:
+            return False
+        if not any(any(row[width - 1 :]) for row in data):
+            return False  # The rows only end in a delimiter.
+        return bool(options.header) or is_header(["", *names], data, marks)
+
+    start = 0
+    if options.skip is None:
+        start = next((n for n, at in enumerate(used) if not is_title(rows[at])), 0)
+    header = is_header(rows[used[start]], below(start), marks)
+    if start and not header and lacks_first_name(start - 1):
+        start -= 1  # A short header looks like a title.
+    has_row_labels = lacks_first_name(start)
+    if options.header is not None:
+        header = options.header
+    if not header and not has_row_labels and len(rows[used[0]]) == width:
         start = 0  # With no header below them, sparse rows are data.
     if start:
         titles = listed((" ".join(rows[at]).strip() for at in used[:start]), most=3)
         notice(f"Skipped {titles} above the table in {place}. --skip sets where it starts.")
     first = used[start]
+    if has_row_labels:
+        return Layout(["", *rows[first]], first + 1, has_row_labels=True)
     if header:
         return Layout(rows[first], first + 1)
     if options.header is None:
@@ -101,7 +79,11 @@ def find_layout(sample: Iterable[Row], options: FileOptions, place: str) -> Layo
     return Layout([""] * len(rows[first]), first)
 
 
-def is_header(first: Row, rest: Sequence[Row]) -> bool:
+def filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def is_header(first: Row, rest: Sequence[Row], marks: Collection[str]) -> bool:
     """Each column votes on whether its first cell is like the cells below it."""
     if [cell for cell in first if cell][:3] == ["0", "1", "2"] and first not in rest:
         numbered = [cell for cell in first if NUMBER_OR_DATE.fullmatch(cell)]
@@ -110,10 +92,12 @@ def is_header(first: Row, rest: Sequence[Row]) -> bool:
     votes = 0
     rest = [row for row in rest if row != first] or rest
     for at, cell in enumerate(first):
-        below = [row[at] for row in rest if at < len(row) and row[at].lower() not in MISSING_MARKS]
-        if cell.lower() in MISSING_MARKS:
+        if cell.lower() in marks:
             continue
-        if cell in below:
+        below = [row[at] for row in rest if at < len(row) and row[at].lower() not in marks]
+        if FRACTION.fullmatch(cell):
+            votes -= 3  # It outweighs a rare category that sorting brought to the top.
+        elif cell in below:
             votes -= 2
         elif NUMBER_OR_DATE.fullmatch(cell):
             votes -= 1
@@ -122,19 +106,6 @@ def is_header(first: Row, rest: Sequence[Row]) -> bool:
         elif len(set(below)) < len(below) / 2:
             votes += 2
     return votes >= 0
-
-
-def unique_names(header: Sequence[str], place: str) -> list[str]:
-    """DuckDB cannot tell names apart by case."""
-    names: dict[str, str] = {}
-    for number, given in enumerate(header, 1):
-        name = given or f"column{number}"
-        while name.lower() in names:
-            name += f"_{number}"
-        if given and name != given:
-            notice(f"{place} has more than one column {given!r}. Column {number} is {name!r}.")
-        names[name.lower()] = name
-    return list(names.values())
 
 
 def even_rows(rows: Iterable[Row], layout: Layout, place: str) -> Iterator[Row]:
@@ -159,32 +130,3 @@ def even_rows(rows: Iterable[Row], layout: Layout, place: str) -> Iterator[Row]:
 
 class UnbalancedQuote(Error):
     pass
-
-
-def worksheet_rows(path: Path, sheet: str | None) -> list[Row]:
-    try:
-        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-    except ImportError:
-        raise missing_extra("Reading a workbook", "xlsx") from None
-
-    def as_text(cell: object) -> str:
-        if isinstance(cell, float):
-            return f"{cell:.15g}"  # The digits that a spreadsheet shows.
-        return str(cell).lower() if isinstance(cell, bool) else str(cell)
-
-    try:
-        with CalamineWorkbook.from_path(path) as book:
-            read = partial(book.get_sheet_by_name, load_merged_cells=False)
-            if sheet is None:
-                shown = [s for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-                # A sheet of notes has one column.
-                names = [s.name for s in shown if read(s.name).width > 1]
-                if len(names) > 1:
-                    raise Error(f"{path.name} has sheets {listed(names)}. Choose with --sheet.")
-                sheet = (names or book.sheet_names)[0]
-            elif sheet not in book.sheet_names:
-                raise not_found("sheet", sheet, book.sheet_names, path.name)
-            cells = read(sheet).to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise Error(f"Cannot read {path.name} as a workbook: {error}") from error
-    return [[as_text(cell) for cell in row] for row in cells]

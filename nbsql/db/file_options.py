@@ -1,10 +1,12 @@
 """The options that settle what a data file leaves ambiguous."""
 
 import codecs
+import re
+import unicodedata
 from dataclasses import dataclass
 
 from nbsql.errors import UsageError
-from nbsql.options import Options, option
+from nbsql.options import Names, Options, names_of, option
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -27,8 +29,10 @@ class FileOptions(Options):
     date_order: str | None = option("How to read 01/02/2024: 'dmy' or 'mdy'.")
     encoding: str | None = option("The file's text encoding, such as cp1251.")
     sheet: str | None = option("The name of the worksheet to read.")
+    null: Names = option("The cells that mean missing, in every column.", metavar="NA,?")
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "null", tuple(names_of(self.null)) or None)
         for name in ("delimiter", "quote"):
             given = getattr(self, name)
             object.__setattr__(self, name, SPELLED_OUT.get(given, given))
@@ -46,3 +50,14 @@ class FileOptions(Options):
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
             raise UsageError(f"--encoding {self.encoding!r} is not a known encoding.") from None
+
+    @property
+    def null_cells(self) -> list[str]:
+        """The cells that --null names. A column of decimals spells -999 as -999.0."""
+        cells = []
+        for given in names_of(self.null):
+            mark = unicodedata.normalize("NFC", given.strip())
+            cells.append(mark)
+            if whole := re.fullmatch(r"(-?\d+)(\.0+)?", mark):
+                cells += [whole[1] + zeros for zeros in ("", ".0", ".00", ",0", ",00")]
+        return list(dict.fromkeys(cells))

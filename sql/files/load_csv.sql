@@ -3,7 +3,7 @@
 {% set width = layout.header | length %}
 {% call store(table, width) %}
 read_csv(
-  {{ path | lit }}, auto_detect = false, hive_partitioning = false,
+  {{ path | lit }}, auto_detect = false, hive_partitioning = false, compression = 'uncompressed',
   max_line_size = {{ longest }},
   {% if rewritten %}
   header = false, delim = ',', quote = '"', escape = '"', new_line = '\r\n',

@@ -1,4 +1,7 @@
-CREATE OR REPLACE VIEW {{ view | ident }} AS
-SELECT * FROM read_parquet({{ path | lit }}, hive_partitioning = false);
-
-DESCRIBE {{ view | ident }}
+{% macro read_files(paths, key_folders) %}
+read_parquet(
+  [{{ paths | lits }}],
+  union_by_name = true,
+  hive_partitioning = {% if key_folders %}true{% else %}false{% endif %}
+)
+{% endmacro %}

@@ -1,45 +1,12 @@
-{# Counts each column's cells by how they are spelled. Common shapes come first, for speed. #}
-{% from "files/cells.sql" import local_date, named_date %}
-{% macro like(pattern) %}regexp_full_match(cell, {{ pattern | lit }}){% endmacro %}
-{% set cell %}cell{% endset %}
-{% set gap = "['’ \\x{A0}\\x{202F}]" %}
-{% set exponent = "(?:[eE][-+]?\\d{1,2})?" %}
+{# Counts each column's cells by how they are spelled. #}
+{% from "files/shape.sql" import shape with context %}
 SELECT
   column_number,
-  CASE
-    WHEN cell = '0' OR cell = '1' THEN 'bit'
-    WHEN cell > 'A' AND lower(cell) IN ('true', 'false', 't', 'f', 'yes', 'no') THEN 'boolean'
-    WHEN NOT contains(cell, '.') AND {{ like("-?[1-9]\\d{0,17}") }} THEN 'integer'
-    WHEN cell LIKE '%.___' AND {{ like("[-+]?[1-9]\\d{0,2}\\.\\d{3}") }} THEN '1.234'
-    WHEN {{ like("[-+]?(?:\\d+\\.\\d*|\\.\\d+)(?:[eE][-+]?[0-2]?\\d{1,2}|e-3\\d\\d)?") }} THEN '.'
-    WHEN lower(cell) IN ({{ marks | map("lit") | join }}) THEN 'missing'
-    WHEN NOT regexp_matches(cell, '\d') THEN 'text'
-    WHEN {{ like("\\+?0\\d+|\\d{19,}") }} THEN 'code'
-    WHEN {{ like("[-+−]?(?:\\d+(?:[eE][-+]?[0-2]?\\d{1,2})?|\\d{1,3}(?:" + gap + "\\d{3})+)") }} THEN 'grouped'
-    WHEN {{ like("[-+−]?[1-9]\\d{0,2},\\d{3}") }} THEN '1,234'
-    WHEN {{ like("[-+−]?\\d*,\\d+" + exponent) }} THEN ','
-    WHEN {{ like("[-+−]?(?:\\d+|\\d{1,3}(?:(?:,|" + gap + ")\\d{3})+)(?:\\.\\d+)?") }} THEN 'grouped.'
-    WHEN {{ like("[-+−]?\\d{1,3}(?:(?:\\.|" + gap + ")\\d{3})+(?:,\\d+)?") }} THEN 'grouped,'
-    WHEN {{ like("\\d{4}[-/]\\d\\d?[-/]\\d\\d?(?:[ T]\\d.*)?") }} THEN CASE
-      WHEN regexp_matches(cell, ':.*[-+]') AND TRY_CAST(cell AS TIMESTAMPTZ) IS NOT NULL THEN 'zoned'
-      WHEN TRY_CAST(cell AS TIMESTAMP) IS NOT NULL THEN 'date'
-      ELSE 'text'
-    END
-    WHEN {{ like("\\d\\d?(?:[-./]\\d\\d?[-./]\\d{4}|/\\d\\d?/\\d\\d)(?: .*)?") }} THEN CASE
-      WHEN {{ local_date(cell, "dmy") }} IS NULL
-        THEN if({{ local_date(cell, "mdy") }} IS NULL, 'text', 'mdy')
-      WHEN contains(cell, '.') OR {{ local_date(cell, "mdy") }} IS NULL THEN 'dmy'
-      ELSE 'dmy or mdy'
-    END
-    WHEN {{ like("\\d\\d?[- ]\\pL{3,9}[- ]\\d{2,4}|\\pL{3,9} \\d\\d?, \\d{4}") }}
-      THEN if({{ named_date(cell) }} IS NULL, 'text', 'month name')
-    WHEN {{ like("[-(\\p{Sc} ]*\\d[\\d.,\\pZ]*(?:[-%)\\p{Sc}]|\\pZ[\\pL°/]{1,4})?") }}
-      AND regexp_matches(cell, '[^\d., ]') THEN 'amount'
-    ELSE 'text'
-  END AS shape,
+  {{ shape() }} AS shape,
   min(position),
   arg_min(cell, position),
-  count(*)
+  count(*),
+  bool_or(contains(cell, ':'))
 FROM (
   SELECT
     unnest([{{ positions | join }}]) AS column_number,
@@ -48,8 +15,6 @@ FROM (
   FROM {{ table | ident }}
   {% if limit %}
   WHERE rowid < {{ limit }}
-  {% elif only %}
-  WHERE c{{ only.at }} IN ({{ only.names | lits }})
   {% endif %}
 )
 WHERE cell IS NOT NULL
