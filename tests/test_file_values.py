@@ -135,6 +135,16 @@ def test_a_header_without_a_name_for_the_row_labels(cli, delimiter, quote, width
     assert (list(kinds), found) == (["column1", *names], rows)
 
 
+@pytest.mark.parametrize("cell", ["2024-01-31 10:30", "3 Jan 2024", "2 days"])
+def test_a_column_of_dates_stays_one_column(cli, cell):
+    assert list(load(write(f"signed up\n{cell}\n{cell}\n"))[0]) == ["signed up"]
+
+
+def test_a_title_above_bare_rows_is_no_header(cli):
+    kinds, rows = load(write("Sales, 2024\n1,2,a\n2,3,b\n3,3,b\n"))
+    assert (list(kinds), len(rows)) == (["column1", "column2", "column3"], 3)
+
+
 def test_a_header_that_is_just_short_is_refused(cli):
     outcome = cli("fit", write("x,z,y\np,1,2,a\np,3,4,b\nq,5,6,a\n"), "--target", "y")
     assert outcome.status == 1 and "one name fewer" in outcome.err

@@ -1,7 +1,6 @@
 """A file's cells as text in DuckDB, and what is known about how each column spells them."""
 
 import csv
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -63,17 +62,12 @@ class Cells:
     def habits(self, columns: Iterable[Shapes]) -> Habits:
         return Habits(self.decimal, self.store.options.date_order, self.usual_decimal, columns)
 
-    def holding(
-        self, marks: Sequence[str], positions: Sequence[int], respelled: Sequence[int] = ()
-    ) -> dict[int, list[str]]:
-        """Which of these columns hold which of these cells."""
-        found = defaultdict(list)
-        if positions:
-            facts = {"positions": positions, "marks": marks, "respelled": respelled}
-            longest = max(len(mark.encode()) for mark in marks)  # quicker to test than the text
-            for at, mark in self.store.run("find_marks", longest=longest, **facts):
-                found[at].append(mark)
-        return found
+    def holding(self, marks: Sequence[str], positions: Sequence[int]) -> list[int]:
+        """Which of these columns hold any of these cells."""
+        if not positions:
+            return []
+        [answers] = self.store.run("holds_marks", positions=positions, marks=marks)
+        return [at for at, holds in zip(positions, answers, strict=True) if holds]
 
     def blank(self, at: int, marks: Sequence[str]) -> None:
         self.store.run("blank", at=at, marks=marks)
@@ -86,9 +80,12 @@ class Cells:
         self.read_shapes(list(self.columns), limit=SAMPLE_ROWS)
         if rows <= SAMPLE_ROWS:
             return
-        likely_text = [at for at in self.columns if self.text_cells(at) > SAMPLE_ROWS / 2]
-        self.read_shapes(likely_text, limit=SAMPLE_ROWS + rows // 16)
-        self.read_shapes([at for at in self.columns if self.text_cells(at) <= most_strays(rows)])
+        enough = most_strays(rows)
+        likely_text = [at for at in self.columns if SAMPLE_ROWS / 2 < self.text_cells(at) <= enough]
+        if likely_text:
+            share = min(map(self.text_cells, likely_text)) / SAMPLE_ROWS
+            self.read_shapes(likely_text, limit=round(1.2 * enough / share))
+        self.read_shapes([at for at in self.columns if self.text_cells(at) <= enough])
 
     def text_cells(self, at: int) -> int:
         return count(self.shapes[at], {"text"})

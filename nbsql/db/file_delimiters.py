@@ -15,6 +15,7 @@ from nbsql.db.file_layout import LONGEST_ROW, NUMBER_OR_DATE, SAMPLE_ROWS, Row
 DELIMITERS = "\t;|,"  # The first wins a tie. A comma may be a decimal mark.
 MOST_TITLE_LINES = 4
 QUOTED = re.compile(r'"[^"]*"')
+SPACED_VALUE = re.compile(r"[-/.\d]{8,10} \d+:\S+|\d\d? [A-Za-z]{3,9} \d{4}|\d+ days?( \d+:\S+)?")
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 
 
@@ -96,7 +97,9 @@ def separates(delimiter: str, lines: Sequence[str]) -> bool:
 
 
 def is_spaced(lines: Sequence[str]) -> bool:
-    """Whether spaces make a table of these lines, and are not just those of a column of names."""
+    """Whether spaces make a table of the lines, and are not those of one column of names or dates."""
+    if lines and SPACED_VALUE.fullmatch(lines[-1].strip()):
+        return False
     lines = lines[title_lines(lines) :]
     if aligned_rows(lines):
         return True

@@ -56,8 +56,11 @@ def find_layout(
     if options.skip is None:
         start = next((n for n, at in enumerate(used) if not is_title(rows[at])), 0)
     header = is_header(rows[used[start]], below(start), marks)
-    if start and not header and lacks_first_name(start - 1):
-        start -= 1  # A short header looks like a title.
+    if start and not header:
+        # A short header looks like a title, but a title often has a year or a date.
+        is_dated = any(map(NUMBER_OR_DATE.fullmatch, rows[used[start - 1]]))
+        if lacks_first_name(start - 1) and not is_dated:
+            start -= 1
     has_row_labels = lacks_first_name(start)
     if options.header is not None:
         header = options.header

@@ -81,15 +81,16 @@ def vertical_columns(cells: Cells, wanted: Wanted, long: Sequence[str]) -> list[
 def note_marks(cells: Cells, shown: Iterable[ViewColumn]) -> None:
     """Say which cells count as categories although they look like missing values."""
     texts = {each.at: each for each in shown if each.cast == Cast("text")}
-    respelled = [at for at, each in texts.items() if each.is_respelled]
-    names: list[str] = []
-    marks: set[str] = set()
-    for at, found in cells.holding(LIKELY_MARKS, list(texts), respelled).items():
-        if at in cells.quoted and "NA" in found:
-            found.remove("NA")
-        if found:
-            names.append(texts[at].column.name)
-            marks.update(found)
+    positions = cells.holding(LIKELY_MARKS, list(texts))
+    if not positions:
+        return
+    respelled = [at for at in positions if texts[at].is_respelled]
+    held = cells.store.run(
+        "find_marks", positions=positions, marks=LIKELY_MARKS, respelled=respelled
+    )
+    doubtful = [(at, mark) for at, mark in held if not (mark == "NA" and at in cells.quoted)]
+    names = dict.fromkeys(texts[at].column.name for at, _ in doubtful)
+    marks = {mark for _, mark in doubtful}
     if names:
         option = ",".join([*names_of(cells.store.options.null), *sorted(marks)])
         columns = "column" if len(names) == 1 else "columns"

@@ -1,6 +1,7 @@
 """A data file as a typed view in DuckDB. One thread at a time may use it."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -80,4 +81,5 @@ class DataFile:
             raise Error(f"Cannot read {place}: {error.strerror or error}.") from error
         except (duckdb.Error, csv.Error) as error:
             reason = str(error).splitlines()[0].split(" Error: ", 1)[-1]
+            reason = re.sub(r' in file ".*?"', "", reason)  # which may be a temporary copy
             raise Error(f"Cannot read {place}: {reason}") from error

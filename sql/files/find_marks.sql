@@ -1,3 +1,4 @@
+{# The marks that each column holds. Vertical values count as they were respelled. #}
 SELECT DISTINCT column_number, cell
 FROM (
   SELECT
@@ -9,5 +10,5 @@ FROM (
     ]) AS cell
   FROM {{ table | ident }}
 )
-WHERE strlen(cell) <= {{ longest }} AND list_contains([{{ marks | lits }}], cell)
+WHERE cell IN ({{ marks | lits }})
 ORDER BY column_number, cell

@@ -10,9 +10,15 @@
 {% set minutes = ":[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?" %}
   CASE
     WHEN cell = '0' OR cell = '1' THEN 'bit'
+    {# Of the cells that begin with a letter, only one like Jan 31, 2024 needs a pattern. #}
+    WHEN cell >= 'A' AND cell < '{' AND cell NOT LIKE '%, ____' THEN CASE
+      WHEN strlen(cell) > 5 THEN 'text'
+      WHEN lower(cell) IN ('true', 'false') THEN 'true or false'
+      WHEN lower(cell) IN ({{ TRUE_WORDS | lits }}, {{ FALSE_WORDS | lits }}) THEN 'yes or no'
+      WHEN {{ missing_mark(cell) }} THEN 'missing'
+      ELSE 'text'
+    END
     WHEN cell = '0.0' OR cell = '1.0' THEN 'bit.0'
-    WHEN cell > 'A' AND strlen(cell) <= 5 AND lower(cell) IN ({{ (TRUE_WORDS + FALSE_WORDS) | lits }})
-      THEN if(lower(cell) IN ('true', 'false'), 'true or false', 'yes or no')
     WHEN NOT contains(cell, '.') AND {{ like("-?[1-9]\\d{0,17}") }} THEN 'integer'
     WHEN cell LIKE '%.___' AND {{ like("[-+]?[1-9]\\d{0,2}\\.\\d{3}") }} THEN '1.234'
     WHEN {{ like("[-+]?(?:\\d+\\.\\d*|\\.\\d+)(?:[eE][-+]?[0-2]?\\d{1,2}|e-3\\d\\d)?") }} THEN '.'
