@@ -97,7 +97,7 @@ def separates(delimiter: str, lines: Sequence[str]) -> bool:
 
 
 def is_spaced(lines: Sequence[str]) -> bool:
-    """Whether spaces make a table of the lines, and are not those of one column of names or dates."""
+    """Whether spaces separate cells, and are not just those in one column of names or dates."""
     if lines and SPACED_VALUE.fullmatch(lines[-1].strip()):
         return False
     lines = lines[title_lines(lines) :]
