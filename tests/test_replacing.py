@@ -17,6 +17,9 @@ ROWS = keyed(T)
 
 @pytest.fixture(params=["live", "script", "careless script"])
 def way(request):
+    engine = request.node.callspec.params.get("writing_engine")
+    if request.param == "careless script" and engine in ("spark", "trino"):
+        pytest.skip("there is no client that could carry on")
     return request.param
 
 
@@ -33,8 +36,8 @@ def scoring(engine, way, table=None, **options):
         if way == "live":
             engine.connect().predict(table, **options)
             return ""
-        if way == "careless script" and not engine.client[0]:
-            pytest.skip("there is no client that could carry on")
+        if not engine.client[0] and engine.name == "sqlite":
+            pytest.skip("needs the sqlite3 client")
         script = emit.predict(table, dialect=engine.name, columns=KEYED_T, target="y", **options)
     except nbsql.Error as refusal:
         return f"refused: {refusal}"
@@ -46,12 +49,12 @@ def rows_of(engine, name):
     return sorted(engine.sql(f"SELECT * FROM {name}"))
 
 
-@pytest.mark.parametrize("source", ["v", "t"])
-def test_a_table_of_other_rows_is_never_replaced(writing_engine, way, source):
+def test_a_table_of_other_rows_is_never_replaced(writing_engine, way):
     engine = fitted(writing_engine)
     engine.table("other", KEYED_T, ROWS)
     engine.sql("CREATE VIEW v AS SELECT * FROM other")
-    assert "refused" in scoring(engine, way, source, into="other")
+    for source in "v", "t":
+        assert "refused" in scoring(engine, way, source, into="other")
     assert rows_of(engine, "other") == ROWS
 
 
@@ -161,9 +164,9 @@ def test_a_name_in_another_letter_case_means_the_same_table(engine):
     assert sum(db.model("nb_t").knowledge.class_rows.values()) == 4
 
 
-@pytest.mark.parametrize("careless", [False, True])
-def test_scripts_leave_tables_that_are_named_like_their_own(writing_engine, careless):
-    engine = fitted(writing_engine)
+@pytest.mark.parametrize("way", ["script", "careless script"], indirect=True)
+def test_scripts_leave_tables_that_are_named_like_their_own(writing_engine, way):
+    engine, careless = fitted(writing_engine), way == "careless script"
     mine = ["nb_t_merged", "nb_t_priors_new", "m_bins"]
     for name in mine:
         engine.table(name, KEYED_T, ROWS)

@@ -53,6 +53,8 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
         if extra and url.drivername == default:
             raise missing_extra(f"A {url.get_backend_name()} URL", extra) from None
         raise Error(f"Install the driver for {url.drivername} URLs ({failure}).") from None
+    except (sa.exc.ArgumentError, ValueError, TypeError):
+        raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
 
 
 class AlchemySession(Session):

@@ -59,7 +59,8 @@ def verdict(
     decision: DecisionOptions,
 ) -> Statement:
     """A whole evaluation in one SELECT, in the article's vertical form."""
-    split, guards = source.split, []
+    split = source.split
+    guards: list[Sql] = []
     if test:
         training = labelled(source, spec)
     else:
