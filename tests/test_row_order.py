@@ -159,3 +159,14 @@ def test_vertical_attributes_obey_the_options_and_name_their_strays():
     frame.loc[len(frame)] = (1, "x", "12 kg")
     with pytest.raises(nbsql.Error, match="attribute 'x' of data holds '12 kg'"):
         nbsql.connect(frame).fit(**options)
+
+
+def test_a_sample_of_blocks_does_not_miss_a_sorted_identifier():
+    db = nbsql.connect(
+        duckdb.connect().execute(
+            "CREATE TABLE t AS SELECT IF(i < 209000, 'unknown', 'u' || i) AS email,"
+            " IF(i < 2000000, NULL, 'r' || i) AS late, 'v' || i % 3 AS v, i % 2 AS y"
+            " FROM range(2100000) r(i)"
+        )
+    )
+    assert db.fit("t", target="y").features == ["v"]

@@ -94,7 +94,7 @@ class Cells:
         likes: dict[str, str] = {}
         for column in guessed:
             first, _ = self.census(column.name, FIRST_CELLS)
-            like = likeness(column, first)
+            like = likeness(column, first, self.declared(column.name).kind)
             if like == "few values" and but_few_values:
                 settled[column.name] = column
             elif like:
@@ -117,7 +117,7 @@ class Cells:
         return result
 
 
-def likeness(guess: Column, first: Census) -> str | None:
+def likeness(guess: Column, first: Census, declared: Kind) -> str | None:
     """What all later cells must be like for the guess to stand, if a quick test can tell."""
     if guess.kind == "text" and not guess.loose and first.different <= FEW_VALUES:
         return "few values"
@@ -126,7 +126,8 @@ def likeness(guess: Column, first: Census) -> str | None:
     if guess.kind == "boolean":
         return "the first"
     if first.numbers == first.cells and not first.codes:
-        return "numbers" if guess.kind == "number" else "integers"
+        integers = "integers in text" if declared == "text" else "integers"
+        return "numbers" if guess.kind == "number" else integers
     if first.dates == first.cells:
         return "timestamps" if first.times else "dates"
     return None

@@ -91,6 +91,7 @@ class Dialect:
     index_or = ""  # {1} where the index {0} is NULL, if that beats a COALESCE on each element
     json_element = ""  # of a list given as one text, which is far quicker to parse
     packed_element = ""  # likewise, of numbers that take 8 characters each
+    streams_windows = False  # OVER () follows the scan, and costs next to nothing
     random = ""  # from 0 to 1, anew for each row
     sample_rows = ""  # after a table's alias: a percentage of its rows, found without reading all
     sample_blocks = ""  # likewise after any relation's, of blocks of up to 2048 rows

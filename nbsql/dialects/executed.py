@@ -17,6 +17,7 @@ class DuckDB(Modern):
     float32_number = "CAST({0} AS VARCHAR)"
     spaced = "REGEXP_REPLACE({0}, {1}, ' \\1 ', 'g')"
     random = "RANDOM()"
+    streams_windows = True
     sample_blocks = "TABLESAMPLE {0} PERCENT (SYSTEM)"
     words = "REGEXP_EXTRACT_ALL(REPLACE(LOWER({0}), 'ς', 'σ'), {1})"
     distinct_words = "LIST_DISTINCT({0})"

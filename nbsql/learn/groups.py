@@ -20,7 +20,7 @@ def find_groups(learner: Learner) -> Groups:
     ids = source.ids
     if source.long_id or [column.name for column in ids] == list(source.primary_key):
         ids = []  # they cannot repeat
-    named, nameless = count_groups(learner, ids) if ids else (rows, 0)
+    named, nameless = count_groups(learner, ids) if ids and not id_rises(learner) else (rows, 0)
     ids_repeat = named + nameless < rows
     key = None if ids_repeat or nameless else source.integer_key
     if source.groups:
@@ -32,6 +32,15 @@ def find_groups(learner: Learner) -> Groups:
         levels = [ids] if ids_repeat else []
     grouping = Grouping(levels, never_null=not nameless, is_id=not source.groups)
     return Groups(named + nameless, grouping, key)
+
+
+def id_rises(learner: Learner) -> bool:
+    """Most integer ids do, which shows far more cheaply than a count that none repeats."""
+    source = learner.source
+    if not (source.integer_key and source.dialect.streams_windows):
+        return False
+    query = source.query("Groups", source.render("rows/rising", column=source.integer_key))
+    return not learner.session.rows(query)[0][0]
 
 
 def count_groups(learner: Learner, columns: list[Column]) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Keeps a fit's counts inside the engine, so that a large model makes no trip through Python."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,14 +9,14 @@ from nbsql.columns import Table
 from nbsql.db.session import Session
 from nbsql.errors import Error
 from nbsql.knowledge import PackedCounts
-from nbsql.learn.checks import MOST_COMPARED, refuse_size
+from nbsql.learn.checks import MOST_COMPARED
 from nbsql.plan.fit import COUNT_TYPES
 from nbsql.plan.inputs import Shape
 from nbsql.plan.source import Source
 from nbsql.script import drop
 from nbsql.templates import Sql, finish, macro
 
-PACK = 250_000  # counts
+PACK = 500_000  # counts
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,11 @@ class Scratch:
         query = counted.sql(counted.select(shape.only(COUNT_TYPES), "AttrClass"))
         session.run(finish("AttrClass", self.sql("fill", query)))
         classes = session.rows(finish("Classes", self.sql("priors")))
-        sizes = session.rows(finish("Classes", self.sql("sizes", MOST_COMPARED)))
-        for name, _, different, _ in sizes:
-            refuse_size(name, different, len(classes))
-        size = sum(cells for _, cells, _, _ in sizes)
-        values = {name: own for name, _, _, own in sizes if own}
+        [(size,)] = session.rows(finish("Classes", self.sql("size")))
+        values = defaultdict(list)
+        few = self.sql("values", MOST_COMPARED * len(classes))
+        for name, value in session.rows(finish("Classes", few)):
+            values[name].append(value)
         packs = []
         for start in range(0, max(1, size), PACK):
             # In parts, since a text that is being joined cannot spill to disk.

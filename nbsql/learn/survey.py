@@ -14,7 +14,7 @@ from nbsql.learn import checks
 from nbsql.options import ModelOptions, names_of
 from nbsql.plan.cells import cells
 from nbsql.plan.inputs import bind, target_of, term_inputs
-from nbsql.plan.source import LARGE, Source
+from nbsql.plan.source import BLOCKS, LARGE, Source
 from nbsql.spec import Feature, Spec, Term
 
 LEAST_FOR_IDENTIFIERS = 50
@@ -94,13 +94,15 @@ def doubtful_features(
     The sample only spares the others their count. It decides nothing.
     """
     sampled_rows = min(rows, checks.sample_size(spec))
+    # Rows of one block may be alike, and then tell no more than one of them.
+    rows_per_draw = sampled_rows / BLOCKS if source.draws_blocks(rows) else 1
     large, suspects = [], []
     for feature in spec.features:
         seen = sample.get(feature.name, Variety())
         # Of all rows, about as many hold a value that the sample missed as are single in it.
         if feature.treatment == "category" and 2 * seen.single / sampled_rows * rows > MOST_VALUES:
             large.append(feature)
-        elif may_be_identifier(feature, seen):
+        elif may_be_identifier(feature, seen, rows_per_draw):
             suspects.append(feature)
     if rows > 2 * LARGE:
         suspects = not_cleared_by_first_rows(session, source, suspects, rows)
@@ -108,13 +110,14 @@ def doubtful_features(
     return dict(zip(doubtful, varieties(session, source, doubtful), strict=True))
 
 
-def may_be_identifier(feature: Feature, sample: Variety) -> bool:
+def may_be_identifier(feature: Feature, sample: Variety, rows_per_draw: float) -> bool:
     if may_count_rows(feature):
         return not sample.repeats
-    # An identifier's sample has more repeats than this less than once in a billion draws.
-    expected = (1 - DISTINCT_SHARE) * sample.filled
+    # An identifier's sample has more repeats than this about once in a hundred million.
+    expected = (1 - DISTINCT_SHARE) * sample.filled / rows_per_draw
+    most_repeats = (expected + 6 * math.sqrt(expected) + 4) * rows_per_draw
     is_text = feature.kind == "text" and feature.treatment == "category"
-    return is_text and sample.repeats <= expected + 6 * math.sqrt(expected) + 4
+    return is_text and sample.repeats <= most_repeats
 
 
 def not_cleared_by_first_rows(
@@ -181,7 +184,10 @@ def judge_attributes(
     for name in named - set(present):
         raise not_found("attribute", name, present, source.name)
     few = min(FEW_VALUES, options.bins)
-    select = source.render("rows/attribute_census", val=Column("val", "text"), few=few)
+    first = session.rows(source.query("Survey", source.render("rows/usual_values")))
+    usual = [value for value, _ in sorted(first, key=lambda row: -row[1])[:few]] or ["-"]
+    facts = {"val": Column("val", "text"), "few": few, "usual": usual}
+    select = source.render("rows/attribute_census", **facts)
     features, reasons = dict(spec.by_name), {}
     for name, *counts, span in sorted(session.rows(source.query("Survey", select))):
         if name in (spec.target, *spec.excluded) or not (spec.long or name in features):

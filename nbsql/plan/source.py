@@ -19,7 +19,8 @@ LONG_LABEL = Column("nbsql_label", "text")
 LONG_GROUP = Column("nbsql_group_value", "text")
 PRIME = 2**31 - 1
 LARGE = 100_000  # from this many rows on, bins come from a sample and splits from a hash alone
-ROWS_IN_BLOCKS = 200 * 2048  # enough blocks that no run of sorted rows can fill a sample
+BLOCKS = 100  # that a sample is drawn from, where the engine draws blocks
+ROWS_IN_BLOCKS = BLOCKS * 2048
 # A query like this is dear to repeat, or may not repeat at all.
 COSTLY = re.compile(r"\b(join|group|order|limit|top|distinct|over|\w*sample|rand\w*|newid)\b", re.I)
 
@@ -164,13 +165,16 @@ class Source:
         columns = tuple(column if each.name == column.name else each for each in self.columns)
         return replace(self, columns=columns)
 
+    def draws_blocks(self, rows: float) -> bool:
+        return bool(self.dialect.sample_blocks) and rows > 10 * ROWS_IN_BLOCKS
+
     def drawn(self, size: int, rows: float) -> Self:
         """About `size` of its `rows`, at random, so that their order cannot mislead."""
         if rows <= size:
             return self
         if not self.dialect.random:
             return self.keyed(self.columns, None, stable=False).sample(size / rows)
-        in_blocks = bool(self.dialect.sample_blocks) and rows > ROWS_IN_BLOCKS
+        in_blocks = self.draws_blocks(rows)
         is_bare_table = self.has_row_ids and not (self.options.where or self.marks)
         return self.then(
             "Drawn",

@@ -2,7 +2,9 @@
 {% import "db/sqlite_shapes.sql" as shape %}
 {% macro fits(like, x, name) %}
   {% if like == "integers" %}
-    TYPEOF({{ x }}) = 'integer' OR (TYPEOF({{ x }}) = 'text' AND CAST(CAST({{ x }} AS INTEGER) AS TEXT) = {{ x }})
+    TYPEOF({{ x }}) IN ('integer', 'null') OR CAST(CAST({{ x }} AS INTEGER) AS TEXT) = CAST({{ x }} AS TEXT)
+  {% elif like == "integers in text" %}
+    CAST(CAST({{ x }} AS INTEGER) AS TEXT) = {{ x }}
   {% elif like == "numbers" %}
     TYPEOF({{ x }}) IN ('real', 'integer') OR ({{ shape.is_number(x) }} AND NOT {{ shape.is_code(x) }})
   {% elif like == "dates" %}
@@ -15,10 +17,17 @@
     )
   {% endif %}
 {% endmacro %}
-SELECT
-{% for name, like in likes.items() %}
+{% macro misfit(name) %}
   {% set x %}t.{{ name | ident }}{% endset %}
-  COUNT(*) FILTER (WHERE NOT ({{ fits(like, x, name) }})
-    AND NOT {{ m.is_mark(x) }}){{ comma(loop) }}
+  (NOT ({{ fits(likes[name], x, name) }})
+    AND NOT {{ m.is_mark(x) }})
+{% endmacro %}
+SELECT
+{% for name in likes %}
+  COUNT(*) FILTER (WHERE {{ misfit(name) }}){{ comma(loop) }}
 {% endfor %}
 FROM {{ relation }} t
+WHERE
+{% for name in likes %}
+  {% if not loop.first %}OR {% endif %}{{ misfit(name) }}
+{% endfor %}

@@ -12,14 +12,18 @@ CREATE OR REPLACE TEMPORARY TABLE {{ table | ident }} AS
 SELECT class, freq FROM {{ table | ident }} WHERE attribute = {{ d.first_constant(PRIOR | lit) }} AND freq > 0
 {% endmacro %}
 
-{# Each attribute's counts and different values, and the values themselves if they are few. #}
-{% macro sizes(table, most) %}
-SELECT attribute, SUM(n), COUNT(*), LIST(val) FILTER (different <= {{ most }})
-FROM (
-  SELECT attribute, val, COUNT(*) AS n, COUNT(*) OVER (PARTITION BY attribute) AS different
-  FROM {{ labelled(table) }} GROUP BY attribute, val
+{% macro size(table) %}
+SELECT COUNT(*) FROM {{ labelled(table) }}
+{% endmacro %}
+
+{# The values of the attributes that have few counts. #}
+{% macro values(table, most_counts) %}
+SELECT attribute, val FROM {{ labelled(table) }}
+WHERE attribute IN (
+  SELECT attribute FROM {{ table | ident }} GROUP BY attribute HAVING COUNT(*) <= {{ most_counts }}
+  ORDER BY attribute LIMIT 2000
 )
-GROUP BY attribute
+GROUP BY attribute, val
 {% endmacro %}
 
 {% macro packed(table, shape, start, end) %}

@@ -1,4 +1,5 @@
-{# What the values of each attribute look like, where it has more than a few. #}
+{# What the values of each attribute look like, where it has more than a few. Such an attribute has
+   one outside any few values, which rules most attributes of sparse rows out cheaply. #}
 {% set number = m.number(val) if d.parse_number else m.null("double") %}
 {% set moment = m.parsed_seconds(m.cell(val)) if d.parse_timestamp else m.null("double") %}
 SELECT attribute,
@@ -18,7 +19,10 @@ FROM (
   FROM (
     SELECT attribute, val AS {{ val.name | ident }}, COUNT(*) AS n,
       COUNT(*) OVER (PARTITION BY attribute) AS different
-    FROM Vertical WHERE val IS NOT NULL AND attribute IS NOT NULL GROUP BY attribute, val
+    FROM Vertical
+    WHERE val IS NOT NULL
+      AND attribute IN (SELECT attribute FROM Vertical WHERE val NOT IN ({{ usual | lits }}))
+    GROUP BY attribute, val
   ) t
   WHERE different > {{ few }}
 ) t
