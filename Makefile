@@ -4,9 +4,11 @@ BIN := $(VENV)/bin
 ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql
 BENCH_ENGINES ?= postgresql,mariadb
 DATA ?= ../shared/data/clean
-PYTEST := $(BIN)/pytest -q -n 2 --dist loadgroup
+LOWEST := $(VENV)/lowest
+PYTEST_OPTIONS := -q -n 2 --dist loadgroup
+PYTEST := $(BIN)/pytest $(PYTEST_OPTIONS)
 
-.PHONY: demo test test-engines test-install lint bench bench-accuracy examples
+.PHONY: demo test test-engines test-install test-lowest lint bench bench-accuracy examples
 
 demo: $(VENV)/has-base
 	@$(BIN)/nbsql demo
@@ -19,6 +21,14 @@ test-engines: $(VENV)/has-engines
 
 test-install: $(VENV)/has-lint
 	PYTHON=$(abspath $(BIN))/python sh tests/install.sh
+	$(BIN)/python tests/readme.py
+
+# The oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(VENV)/has-lint
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e '.[test,postgresql,mysql]'
+	$(LOWEST)/bin/python tests/servers.py postgresql -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
+	$(LOWEST)/bin/python tests/servers.py mariadb -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS) -m server -k 'cases or values'
 
 lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/ruff check .

@@ -4,14 +4,11 @@ import math
 import re
 import shlex
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import click
 import pytest
 from conftest import ROOT
-from engines import tools
 from pytest import approx
 from samples import LENS_COLUMNS, LENSES, MIXED_COLUMNS, mixed
 
@@ -146,26 +143,6 @@ def test_every_command_and_flag_is_documented():
         assert f"nbsql {name}" in manual
         flags = [each.opts[0] for each in command.params if isinstance(each, click.Option)]
         assert [flag for flag in flags if not re.search(rf"{flag}\b", manual)] == []
-
-
-def test_the_readmes_examples_run(tmp_path):
-    readme = (ROOT / "README.md").read_text()
-    (tmp_path / "nbsql").mkdir()
-    (tmp_path / "nbsql" / "lenses.csv").write_bytes((ROOT / "nbsql" / "lenses.csv").read_bytes())
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", readme, re.S)
-    blocks = [(language, code) for language, code in blocks if "pip install" not in code]
-    assert {language for language, _ in blocks} == {"sh", "python"}
-    for language, code in blocks:
-        command = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-P", "-c", code]
-        done = subprocess.run(
-            command,
-            cwd=tmp_path,
-            env={"PATH": tools()},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        assert done.returncode == 0, done.stderr
 
 
 def test_the_public_tables_need_no_options(public_data, run):
