@@ -102,14 +102,12 @@ class Job:
                 replace(each, loose=each.kind not in ("text", "other")) for each in columns
             )
         elif self.dialect.float32_number:
-            columns = tuple(self.of_either_width(each) for each in columns)
+            columns = tuple(
+                each if each.name == target else of_either_width(each) for each in columns
+            )
         table = Table.parse(rows.table) if rows.table else None
         source = Source.of(self.dialect, rows, table, columns=columns)
         return source.to_be_split(self.split).vertical(target)
-
-    def of_either_width(self, column: Column) -> Column:
-        """A declared number may be a 32-bit float, and reading it as one is right for any."""
-        return replace(column, form="float32") if column.kind == "number" else column
 
     def learner(self, settings: ModelOptions) -> tuple[Source, Spec, Learner | None]:
         source = self.source(Reading.to_learn(settings), settings.target)
@@ -164,6 +162,11 @@ def declared_columns(columns: Mapping[str, str] | str | None) -> list[Column]:
             f"The kind of {name!r} is one of {', '.join(KINDS)}, not {kind!r}.",
         )
     return [Column(name, kind.strip()) for name, kind in columns.items()]  # type: ignore[arg-type]
+
+
+def of_either_width(column: Column) -> Column:
+    """A declared number may be a 32-bit float, and reading it as one is right for any."""
+    return replace(column, form="float32") if column.kind == "number" else column
 
 
 def refuse_search(settings: ModelOptions, mend: str) -> None:

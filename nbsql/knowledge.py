@@ -1,11 +1,10 @@
 """What a model knows. The counts are the model; the weights follow from them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from typing import Any
 
 from nbsql.columns import Kind
 from nbsql.errors import Error, listed, not_found
@@ -35,6 +34,15 @@ class Counts:
         if not isinstance(other, Counts):
             return NotImplemented
         return (self.freq, self.moments) == (other.freq, other.moments)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[Any]]) -> "Counts":
+        counts = cls()
+        for attribute, value, given, label, freq, *sums in rows:
+            counts.freq[attribute, value, given, label] = float(freq)
+            if sums and sums[0] is not None:
+                counts.moments[attribute, value, given, label] = (sums[0], sums[1])
+        return counts
 
     def size(self) -> int:
         return len(self.freq)
@@ -87,15 +95,13 @@ class Counts:
 
 
 class PackedCounts(Counts):
-    """Counts as JSON texts of rows, unpacked on first use. A fit alone makes none."""
+    """Many counts in an Arrow table, unpacked on first use. A fit alone makes none."""
 
-    def __init__(
-        self, priors: dict[str, float], size: int, values: dict[str, list[str]], packs: list[str]
-    ) -> None:
-        self._priors, self._size, self._values, self._packs = priors, size, values, packs
+    def __init__(self, priors: dict[str, float], values: dict[str, list[str]], table: Any) -> None:
+        self._priors, self._values, self._table = priors, values, table
 
     def size(self) -> int:
-        return self._size
+        return len(self._table)
 
     def priors(self) -> dict[str, float]:
         return self._priors
@@ -106,13 +112,9 @@ class PackedCounts(Counts):
     def __getattr__(self, name: str) -> object:
         if name not in ("freq", "moments"):
             raise AttributeError(name)
-        freq, moments = {}, {}
-        rows = chain.from_iterable(map(json.loads, self._packs))
-        for attribute, value, given, label, count, *sums in rows:
-            freq[attribute, value, given, label] = float(count)
-            if sums and sums[0] is not None:
-                moments[attribute, value, given, label] = (sums[0], sums[1])
-        self.freq, self.moments = freq, moments
+        columns = (column.to_pylist() for column in self._table.columns)
+        counts = Counts.from_rows(zip(*columns, strict=True))
+        self.freq, self.moments = counts.freq, counts.moments
         return getattr(self, name)
 
 
@@ -188,6 +190,11 @@ def check_classes(spec: Spec, classes: Sequence[str]) -> None:
     if len(classes) > MOST_CLASSES:
         raise Error(
             f"The target {spec.target!r} has more than the limit of {MOST_CLASSES} classes."
+        )
+    if spec.target_kind == "integer" and any(abs(float(each)) >= 2**63 for each in classes):
+        raise Error(
+            f"The target {spec.target!r} has a class too large for a 64-bit integer."
+            " Make it text in a --query."
         )
     if spec.priors and set(spec.priors) != set(classes):
         raise Error(f"--priors must name exactly the classes {listed(classes)}.")

@@ -1,6 +1,7 @@
 """A fitted model, and what can be done with one."""
 
 import os
+import re
 import threading
 from collections.abc import Mapping
 from functools import partial
@@ -35,6 +36,8 @@ from nbsql.rows import Rows
 from nbsql.shelf import FileShelf, TableShelf
 from nbsql.single import Prediction, by_column
 
+NO_DATABASE = "This model is in no database. To score a table, open it with db.model(...)."
+
 
 class Model:
     """Holds the counts as they were when it was fitted or opened. Threads may share one."""
@@ -50,12 +53,20 @@ class Model:
         self._fitted, self._shelf, self._reader = Fitted(knowledge), shelf, reader
         self._changing = threading.Lock()
 
-    def __getstate__(self) -> str:
-        """A pickle holds what a model's file does, and nothing of where the model came from."""
-        return formats.to_json(self.knowledge)
+    def __getstate__(self) -> dict[str, str | None]:
+        """A pickle holds what a model's file does, and that file's path, but no connection."""
+        path = self._shelf.name if isinstance(self._shelf, FileShelf) else None
+        return {"model": formats.to_json(self.knowledge), "path": path}
 
-    def __setstate__(self, stored: str) -> None:
-        Model.__init__(self, formats.from_bytes(stored.encode(), "The pickled model"))
+    def __setstate__(self, state: dict[str, str]) -> None:
+        knowledge = formats.from_bytes(state["model"].encode(), "The pickled model")
+        Model.__init__(self, knowledge, FileShelf(Path(state["path"])) if state["path"] else None)
+
+    def __copy__(self) -> "Model":
+        return Model(self.knowledge, self._shelf, self._reader)
+
+    def __deepcopy__(self, _: object) -> "Model":
+        return self.__copy__()  # the counts never change in place
 
     @property
     def knowledge(self) -> Knowledge:
@@ -129,6 +140,8 @@ class Model:
         )
         if reader is None or not (table is None or is_name):
             require(table is not None, "Name the rows: a data file, a frame, or a database.")
+            if reader is None and isinstance(table, str) and re.fullmatch(r"\w+", table):
+                require(Path(table).exists(), NO_DATABASE)
             if reader and file_options == FileOptions() and not is_frame(table):
                 file_options = reader.file_options
             reader, table = Reader(table, True, file_options), None

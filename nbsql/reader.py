@@ -183,6 +183,7 @@ class Reader:
                 source = self.query_source(options, in_memory)
             if reading.label is not None and not options.long:
                 source = settled(self.session, source, reading.lenient, trusting)
+                source = with_exact_label(source, reading.label)
             if not options.long:
                 source = as_wanted(self.session, source, reading.kinds)
         source = replace(source, in_order=self.in_memory and not source.costly)
@@ -252,6 +253,14 @@ def settled(session: Session, source: Source, lenient: Sequence[str], trusting: 
             column = Column(column.name, "text", loose=True)
         columns.append(column)
     return replace(source, columns=tuple(columns))
+
+
+def with_exact_label(source: Source, name: str) -> Source:
+    """A class must equal the cells that it came from, so a 32-bit float is not rounded here."""
+    column = source.by_name.get(match_name(name, list(source.by_name)) or "")
+    if column and column.form == "float32":
+        return source.with_column(replace(column, form=None))
+    return source
 
 
 def as_wanted(session: Session, source: Source, kinds: Mapping[str, Kind]) -> Source:

@@ -94,7 +94,7 @@ class Rows:
             self._prepare()
             table = self._session.arrow(self._query)
         if table is not None:
-            return table.rename_columns(self.columns)
+            return arrow.with_durations(table.rename_columns(self.columns))
         arrays = []
         for cells in self._by_column():
             try:

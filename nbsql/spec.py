@@ -151,7 +151,7 @@ def build_spec(
     long: bool = False,
 ) -> Spec:
     """Choose the features among `columns`. `keys` are the columns that only name a row."""
-    if target.kind in ("other", "timestamp"):
+    if target.kind in ("other", "timestamp") or target.form in ("duration", "money"):
         raise Error(f"The target {target.name!r} is not of a type that can hold classes.")
 
     def named(names: Sequence[str]) -> list[str]:

@@ -46,6 +46,8 @@ def number_of(value: Any, kind: Kind, place: str) -> float | None:
         return None
     try:
         if kind in ("date", "timestamp"):
+            if str(value).startswith("0000-00-00"):  # MySQL's way to say that there is none
+                return None
             moment = datetime.fromisoformat(str(value).strip())
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         number = plain_number(value)
@@ -61,8 +63,10 @@ def plain_number(value: Any) -> float:
         return float(value)
     if getattr(value, "dtype", None) is not None and value.dtype.kind == "m":  # NumPy's duration
         value = value.astype("timedelta64[us]").item()
+    if isinstance(value, bytes):  # MySQL's BIT
+        return float(int.from_bytes(value))
     if isinstance(value, timedelta):
-        return value.total_seconds()
+        return value / timedelta(seconds=1)
     if isinstance(value, time):
         moment = datetime.combine(date(1970, 1, 1), value, value.tzinfo or UTC)
         return moment.timestamp()

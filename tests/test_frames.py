@@ -33,6 +33,7 @@ PANDAS = [
     *((MOMENTS, name) for name in ("datetime64[s]", "datetime64[ns]", "category")),
     (MOMENTS, "datetime64[ns, Asia/Tokyo]"),
     *((SPANS, name) for name in ("timedelta64[s]", "timedelta64[ns]", "category")),
+    ([100, 600], "timedelta64[ns]"),
     (["2024-01", "2024-02"], "period[M]"),
     ([pd.Interval(0, 5), pd.Interval(5, 9)], "interval"),
     ([0.1, 0.2], "category"),
@@ -108,6 +109,7 @@ def test_a_type_is_learned_from(library, values, dtype):
     model = nbsql.connect(frame).fit(target="y")
     rows = model.predict(frame)
     assert predicted(rows) == "".join(rows.to_pandas()["predicted"]) == "ababab"
+    assert rows.to_polars().height == 6
     if library == "pandas":
         assert rows.to_pandas()["x"].equals(frame["x"])
         alone = [model.predict_one({"x": cell}).probability for cell in frame["x"]]
@@ -149,6 +151,15 @@ def test_an_object_column_is_read_whole(cells, kind, last):
     frame = pd.DataFrame({"x": pd.Series(cells, dtype=object), "y": ["a"] * 5999 + ["b"]})
     model = nbsql.connect(frame).fit(target="y")
     assert (model.kinds, list(model.predict(frame))[-1].x) == ({"x": kind}, last)
+
+
+def test_a_target_keeps_its_values_or_is_refused():
+    frame = pd.DataFrame({"v": ["u", "w"], "y": np.float32([0.1, 0.2])})
+    model = nbsql.connect(frame).fit(target="y").update(frame)
+    assert (model.predict(frame).to_pandas()["predicted"] == frame["y"]).all()
+    for labels in pd.Series(SPANS), np.uint64([2**63, 1]):
+        with pytest.raises(nbsql.Error, match="The target 'y'"):
+            nbsql.connect(frame.assign(y=labels)).fit(target="y")
 
 
 def test_fractions_after_whole_numbers_decide_the_class():

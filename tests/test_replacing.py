@@ -1,6 +1,7 @@
 """--replace only ever replaces predictions, and keeps what was built on them."""
 
 import os
+import re
 import sqlite3
 
 import duckdb
@@ -42,6 +43,8 @@ def scoring(engine, way, table=None, **options):
     except nbsql.Error as refusal:
         return f"refused: {refusal}"
     succeeded, output = engine.run_script(script, careless=way == "careless script")
+    if engine.name == "mariadb":  # its client repeats the statement, with every message in it
+        output = re.sub(r"(?s)-{14}\n.*?-{14}\n", "", output)
     return output if succeeded and "ERROR" not in output else f"refused: {output}"
 
 
@@ -311,3 +314,33 @@ def test_a_file_of_other_rows_is_not_replaced(tmp_path, suffix):
         model.predict("t", output=str(path), replace=True)
     with pytest.raises(nbsql.Error, match="is read"):
         model.predict(query="FROM t", where=f"v <> '{path}'", output=str(path), replace=True)
+
+
+QUERIES = [
+    "SELECT * FROM -- last night's\n scores",
+    "SELECT * FROM /* all */ (SELECT s.* FROM t, scores s WHERE s.id = t.id) s",
+    "SELECT t.* FROM t JOIN t u ON u.id = t.id, scores WHERE scores.id = t.id",
+    "WITH old AS (SELECT * FROM scores) SELECT * FROM old",
+]
+OWN_QUERIES = {
+    "duckdb": ["FROM query_table('scores')", "FROM query('SELECT * FROM scores')", "FROM old()"],
+    "postgresql": ["SELECT * FROM ONLY scores", "TABLE public.scores", "SELECT * FROM old()"],
+    "sqlite": ["SELECT * FROM [scores]", "SELECT * FROM 'scores'"],
+}
+FUNCTIONS = {
+    "duckdb": "CREATE MACRO old() AS TABLE FROM scores",
+    "postgresql": "CREATE FUNCTION old() RETURNS SETOF scores AS 'TABLE scores' LANGUAGE sql",
+}
+
+
+@pytest.mark.parametrize("way", ["live", "script"], indirect=True)
+def test_however_a_query_spells_the_table_that_it_reads(engine, way):
+    fitted(engine).connect().predict("t", into="scores")
+    engine.sql(FUNCTIONS.get(engine.name, "SELECT 1"))
+    for query in QUERIES + OWN_QUERIES.get(engine.name, []):
+        assert "is read" in scoring(engine, way, query=query, into="scores"), query
+    assert len(rows_of(engine, "scores")[0]) == 6
+    query = "SELECT t.*, 'from scores' AS scores FROM t ORDER BY id, scores"
+    for _ in range(2):
+        assert "refused" not in scoring(engine, way, query=query, into="new_scores")
+        assert "is read" not in scoring(engine, way, query=query, into="scores")

@@ -1,5 +1,6 @@
 """Threads and processes that share a Database, a Model or a model's file."""
 
+import copy
 import pickle
 import sqlite3
 import subprocess
@@ -147,13 +148,23 @@ def test_a_model_pickles_without_its_connection(engine):
     model = db.fit("t", target="y", id="id", gaussian="x")
     pickled = pickle.dumps(model)
     assert not any(word in pickled for word in (b"://", b"scratch", b"127.0.0.1", b"Session"))
-    copy, row = pickle.loads(pickled), {"color": "red", "x": 1.0}
-    assert copy.knowledge == model.knowledge
-    assert copy.predict_one(row).probabilities == approx(model.predict_one(row).probabilities)
-    assert len(list(copy.predict(pd.DataFrame([row | {"size": "S"}])))) == 1
+    clone, row = pickle.loads(pickled), {"color": "red", "x": 1.0}
+    assert clone.knowledge == model.knowledge
+    assert clone.predict_one(row).probabilities == approx(model.predict_one(row).probabilities)
+    assert len(list(clone.predict(pd.DataFrame([row | {"size": "S"}])))) == 1
     results = sorted(model.predict("t")), db.evaluate("t", target="y", id="id", folds=5)
     assert pickle.loads(pickle.dumps(results)) == results
     assert pickle.loads(pickle.dumps(results))[0][0].predicted == "a"
+
+
+def test_a_copy_of_a_model_is_still_stored_where_it_was(embedded):
+    embedded.table("t", "color size y", T)
+    db, frame = embedded.connect(), pd.DataFrame(T, columns=["color", "size", "y"])
+    copy.deepcopy(db.fit("t", target="y")).update("t")
+    unpickled = pickle.loads(pickle.dumps(db.fit("t", target="y", model="m.json"))).update(frame)
+    assert learned_rows(db.model()) == learned_rows(db.model("m.json")) == 10
+    with pytest.raises(nbsql.Error, match=r"db\.model"):
+        unpickled.predict("t")
 
 
 @only_on("postgresql")

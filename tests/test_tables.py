@@ -244,3 +244,19 @@ def test_duckdbs_default_collation_is_overruled(values):
         )
         results.append([flat(sorted(each, key=str)) for each in outputs])
     assert flat(results[1]) == approx(flat(results[0]))
+
+
+def test_many_values_under_a_memory_cap(tmp_path):
+    connection = duckdb.connect(
+        tmp_path / "t.duckdb", config={"memory_limit": "120MB", "threads": 2}
+    )
+    connection.execute(
+        "CREATE TABLE t AS SELECT 'value_' || i // 3 AS v, 'value_' || i // 2 AS more, i % 2 AS y"
+        " FROM range(2100000) r(i)"
+    )
+    db = nbsql.connect(connection)
+    with pytest.raises(nbsql.Error, match="'more' has 1,050,000 different values"):
+        db.fit("t", target="y")
+    model = db.fit("t", target="y", features="v", where="rowid < 1200000")
+    assert model.knowledge.counts.size() == 2 * 400_000 + 2
+    assert connection.sql("SELECT COUNT(*) FROM nb_t_weights").fetchall() == [(800_002,)]

@@ -154,7 +154,7 @@ SPANS = {
     "mariadb": {"TIME": ["08:30:00", "17:45:00"]},
     "mysql": {"TIME": ["08:30:00", "17:45:00"]},
 }
-SPANS["postgresql"] = SPANS["duckdb"] | {"MONEY": ["1.50", "1234.25"]}
+SPANS["postgresql"] = SPANS["duckdb"] | {"MONEY": ["1.50", "1234.25"], "TIME": ["04:00", "24:00"]}
 BETWEEN = {
     "TIME": (time(9), "16:00"),
     "INTERVAL": (timedelta(hours=1), "2 days"),
@@ -175,6 +175,15 @@ def test_durations_times_and_money_are_numbers(engine, options):
         assert (model.kinds, predicted(rows)) == ({"v": "number"}, list("0101"))
         assert [model.predict_one(dict(row)).predicted for row in rows] == list("0101")
         assert [model.predict_one({"v": v}).predicted for v in BETWEEN[native]] == ["0", "1"]
+
+
+@only_on("mariadb")
+def test_bits_and_zero_dates_score_alike_in_python(engine):
+    engine.table("t", {"flag": "BIT(1)", "day": "date", "y": "text"}, [])
+    engine.insert("t", [(0, "2024-01-01", "a"), (1, "0000-00-00", "b"), (1, "2024-02-01", "b")])
+    model = engine.connect().fit("t", target="y")
+    for row in model.predict("t"):
+        assert model.predict_one(dict(row)).probability == approx(row.probability)
 
 
 @only_on("duckdb", "postgresql")

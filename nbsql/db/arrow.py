@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbsql.values import is_mark, key_of, shortest
 
@@ -111,6 +112,11 @@ def plain(array: Any) -> Any:
         )
     if pa.types.is_dictionary(own) and own.value_type not in (pa.string(), pa.large_string()):
         return plain(decoded(array))
+    if own == pa.duration("ns"):
+        try:
+            return array.cast(pa.duration("us"))
+        except pa.ArrowInvalid:  # DuckDB would drop the nanoseconds
+            return pc.divide(array.cast(pa.int64()).cast(pa.float64(), safe=False), 1e9)
     if pa.types.is_float16(own):  # by the digits that it has, as for 32 bits
         return pa.array(
             [None if cell is None else float(f"{cell:.4g}") for cell in array.to_pylist()]
@@ -125,3 +131,15 @@ def decoded(array: Any) -> Any:
     if pa.types.is_string_view(array.type.value_type):
         return array.cast(pa.dictionary(array.type.index_type, pa.large_string()))
     return pa.chunked_array([chunk.dictionary_decode() for chunk in chunks], array.type.value_type)
+
+
+def with_durations(table: Any) -> Any:
+    """DuckDB's intervals, which Polars cannot read, as durations. A month counts 30 days."""
+    for place, field in enumerate(table.schema):
+        if field.type == pa.month_day_nano_interval():
+            microseconds = [
+                span and (span.months * 30 + span.days) * 86_400_000_000 + span.nanoseconds // 1000
+                for span in table.column(place).to_pylist()
+            ]
+            table = table.set_column(place, field.name, pa.array(microseconds, pa.duration("us")))
+    return table

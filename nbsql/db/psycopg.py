@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 import psycopg
@@ -12,35 +12,37 @@ from psycopg.pq import Format
 
 from nbsql.db.alchemy import AlchemySession
 
-# Python has no infinite date. DuckDB gives these for -infinity and infinity too.
-EXTREMES: dict[str, tuple[date, date]] = {
-    "date": (date.min, date.max),
-    "timestamp": (datetime.min, datetime.max),
-    "timestamptz": (datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)),
+# Values that Python has no type for, and the nearest that it has. DuckDB gives the same.
+EXTREMES: dict[str, dict[bytes, object]] = {
+    "date": {b"-infinity": date.min, b"infinity": date.max},
+    "timestamp": {b"-infinity": datetime.min, b"infinity": datetime.max},
+    "timestamptz": {
+        b"-infinity": datetime.min.replace(tzinfo=UTC),
+        b"infinity": datetime.max.replace(tzinfo=UTC),
+    },
+    "time": {b"24:00:00": time.max},
 }
 
 
-def loader_with_infinity(type_name: str) -> type[Loader]:
+def loader_with_extremes(type_name: str) -> type[Loader]:
     usual: Any = psycopg.adapters.get_loader(psycopg.adapters.types[type_name].oid, Format.TEXT)
-    least, greatest = EXTREMES[type_name]
+    extremes = EXTREMES[type_name]
 
-    class WithInfinity(Loader):
+    class WithExtremes(Loader):
         def __init__(self, oid: int, context: Any = None) -> None:
             super().__init__(oid, context)
-            self.finite = usual(oid, context)
+            self.usual = usual(oid, context)
 
         def load(self, data: Any) -> Any:
-            if data == b"infinity":
-                return greatest
-            return least if data == b"-infinity" else self.finite.load(data)
+            return extremes.get(bytes(data)) or self.usual.load(data)
 
-    return WithInfinity
+    return WithExtremes
 
 
-LOADERS = {type_name: loader_with_infinity(type_name) for type_name in EXTREMES}
+LOADERS = {type_name: loader_with_extremes(type_name) for type_name in EXTREMES}
 
 
-def read_infinite_dates(_connection: object, cursor: Any, *_: object) -> None:
+def read_extremes(_connection: object, cursor: Any, *_: object) -> None:
     for type_name, loader in LOADERS.items():
         cursor.adapters.register_loader(type_name, loader)
 
@@ -49,11 +51,11 @@ class PsycopgSession(AlchemySession):
     """The connection may be the caller's, so each change lasts only as long as it is needed."""
 
     def execute(self, sql: str, stream: bool = False) -> Any:
-        sa.event.listen(self.connection, "before_cursor_execute", read_infinite_dates)
+        sa.event.listen(self.connection, "before_cursor_execute", read_extremes)
         try:
             return super().execute(sql, stream)
         finally:
-            sa.event.remove(self.connection, "before_cursor_execute", read_infinite_dates)
+            sa.event.remove(self.connection, "before_cursor_execute", read_extremes)
 
     @contextmanager
     def unlocked_transaction(self, write: bool) -> Iterator[None]:

@@ -79,7 +79,7 @@ class Dialect:
     rows_style = "union-or-case"  # how to write a table of constants: see macros.sql
     first_constant = "{0}"  # sets the collation of a column of constants
     json_column = ""
-    json_rows = ""  # all rows as one text, for an engine whose counts can wait in a scratch table
+    holds_counts = False  # a fit's counts wait in a temporary table, and can be had as Arrow
     unnest = ""  # a row for each item of a list, in step with the other lists of its SELECT
     fence = ""  # keeps a subquery's expressions from being recomputed at each use
     materialized = inlined = "AS"  # make a stage run just once, or anew at each reading

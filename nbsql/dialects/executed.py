@@ -24,7 +24,7 @@ class DuckDB(Modern):
     exp = "EXP({0})"
     fail = "CAST(ERROR({0}) AS INTEGER)"
     json_column = "UNNEST(FROM_JSON({0}, '[\"{1}\"]'))"
-    json_rows = "CONCAT('[', STRING_AGG(JSON_ARRAY({0}), ','), ']')"
+    holds_counts = True
     unnest = "UNNEST([{0}])"
     materialized, inlined = "AS MATERIALIZED", "AS NOT MATERIALIZED"
     can_materialize = True

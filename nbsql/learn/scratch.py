@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nbsql.columns import Table
 from nbsql.db.session import Session
 from nbsql.errors import Error
-from nbsql.knowledge import PackedCounts
+from nbsql.knowledge import Counts, PackedCounts
 from nbsql.learn.checks import MOST_COMPARED
 from nbsql.plan.fit import COUNT_TYPES
 from nbsql.plan.inputs import Shape
@@ -16,7 +16,7 @@ from nbsql.plan.source import Source
 from nbsql.script import drop
 from nbsql.templates import Sql, finish, macro
 
-PACK = 500_000  # counts
+MOST_UNPACKED = 20_000  # counts
 
 
 @dataclass(frozen=True)
@@ -29,31 +29,29 @@ class Scratch:
     def sql(self, name: str, *arguments: object) -> Sql:
         return macro(self.session.dialect, "fit/scratch", name, self.table, *arguments)
 
-    def fill(self, counted: Source, shape: Shape) -> tuple[PackedCounts, float]:
+    def fill(self, counted: Source, shape: Shape) -> tuple[Counts, float]:
         """The counts, and the number of rows that have no label."""
         session = self.session
         query = counted.sql(counted.select(shape.only(COUNT_TYPES), "AttrClass"))
         session.run(finish("AttrClass", self.sql("fill", query)))
-        classes = session.rows(finish("Classes", self.sql("priors")))
-        [(size,)] = session.rows(finish("Classes", self.sql("size")))
+        [(size, unlabelled)] = session.rows(finish("Classes", self.sql("size")))
+        counts = finish("Model", self.sql("counts", shape))
+        if size <= MOST_UNPACKED:
+            return Counts.from_rows(session.rows(counts)), float(unlabelled or 0)
+        priors = {
+            label: float(n) for label, n in session.rows(finish("Classes", self.sql("priors")))
+        }
         values = defaultdict(list)
-        few = self.sql("values", MOST_COMPARED * len(classes))
+        few = self.sql("values", MOST_COMPARED * len(priors))
         for name, value in session.rows(finish("Classes", few)):
             values[name].append(value)
-        packs = []
-        for start in range(0, max(1, size), PACK):
-            # In parts, since a text that is being joined cannot spill to disk.
-            query = self.sql("packed", shape, start, start + PACK if start + PACK < size else None)
-            packs += [text for (text,) in session.rows(finish("Model", query))]
-        priors = {label: float(freq) for label, freq in classes}
-        unlabelled = priors.pop(None, 0.0)
-        return PackedCounts(priors, size, values, packs), unlabelled
+        return PackedCounts(priors, values, session.arrow(counts)), float(unlabelled or 0)
 
 
 @contextmanager
 def scratch_for(session: Session, wanted: bool) -> Iterator[Scratch | None]:
     """Saving the model drops the table. This drops it after a failure."""
-    scratch = Scratch(session) if wanted and session.dialect.json_rows else None
+    scratch = Scratch(session) if wanted and session.dialect.holds_counts else None
     try:
         yield scratch
     except BaseException:

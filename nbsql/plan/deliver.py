@@ -100,7 +100,7 @@ def scripted_refill(output: Output, table: Table) -> Plan:
 def refilled(output: Output, table: Table) -> Plan:
     """Puts the result in the place of the rows of a table that has its columns."""
     source, dialect = output.source, output.source.dialect
-    reads_only_its_table = not (source.indirect or source.options.where)
+    reads_only_its_table = source.table and not (source.indirect or source.options.where)
     if source.slices or (dialect.refills_in_one_step and reads_only_its_table):
         plan = filled(output, table, exists=True)
         return replace(plan, body=[*refill(output, table), *plan.body, *count(output, table)])

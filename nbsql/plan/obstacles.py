@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from nbsql.columns import Table
+from nbsql.plan.from_clauses import names_read
 from nbsql.plan.predict import Output
 from nbsql.plan.source import Source
 from nbsql.templates import Sql
@@ -19,10 +20,6 @@ REASONS = {
     "elsewhere": "is in another schema of the search path. Name it with its schema.",
     "other columns": "has other columns than this script writes. Drop it, and run this again.",
 }
-NAME_READ = re.compile(
-    r"""(?:\bfrom|\bjoin|\btable|[.,(])\s*(?:"((?:[^"]|"")+)"|`([^`]+)`|\[([^]]+)]|(?=(\w+)))""",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -32,10 +29,8 @@ class Obstacle:
 
 
 def tables_read(source: Source) -> list[Table]:
-    """The source's table, and every name that --query or --where may use for one."""
-    text = f"{source.options.query or ''}\n{source.options.where or ''}"
-    names = ("".join(spellings).replace('""', '"') for spellings in NAME_READ.findall(text))
-    tables = [Table((name,)) for name in dict.fromkeys(names) if name.upper() != "SELECT"]
+    """The source's table, and those that --query and --where name."""
+    tables = names_read(source.options.query or "") + names_read(source.options.where or "")
     return [source.table, *tables] if source.table else tables
 
 

@@ -9,11 +9,13 @@ CREATE OR REPLACE TEMPORARY TABLE {{ table | ident }} AS
 {% endmacro %}
 
 {% macro priors(table) %}
-SELECT class, freq FROM {{ table | ident }} WHERE attribute = {{ d.first_constant(PRIOR | lit) }} AND freq > 0
+SELECT class, freq FROM {{ labelled(table) }} WHERE attribute = {{ d.first_constant(PRIOR | lit) }}
 {% endmacro %}
 
+{# How many counts there are, and how many rows had no label. #}
 {% macro size(table) %}
-SELECT COUNT(*) FROM {{ labelled(table) }}
+SELECT COUNT(*), SUM(freq) FILTER (class IS NULL AND attribute = {{ d.first_constant(PRIOR | lit) }})
+FROM {{ table | ident }}
 {% endmacro %}
 
 {# The values of the attributes that have few counts. #}
@@ -26,9 +28,9 @@ WHERE attribute IN (
 GROUP BY attribute, val
 {% endmacro %}
 
-{% macro packed(table, shape, start, end) %}
-{% set given = "given" | safe if shape.pairs else NOTHING | lit %}
-{% set row %}attribute, val, {{ given }}, class, freq{% if shape.moments %}, total, squares{% endif %}{% endset %}
-SELECT {{ d.json_rows(row) }} FROM {{ table | ident }}
-WHERE class IS NOT NULL AND freq > 0 AND rowid >= {{ start }}{% if end %} AND rowid < {{ end }}{% endif %}
+{% macro counts(table, shape) %}
+SELECT attribute, val, {{ "given" | safe if shape.pairs else NOTHING | lit }} AS given, class,
+  CAST(freq AS DOUBLE) AS freq{% if shape.moments %}, total, squares{% endif %}
+
+FROM {{ labelled(table) }}
 {% endmacro %}

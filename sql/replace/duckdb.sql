@@ -19,13 +19,20 @@ Fields AS (
 )
 {% endmacro %}
 
-{# DuckDB keeps no links from views to tables, but it spells every view's SQL in one way. #}
+{# DuckDB keeps no links from views to tables, but it spells the SQL of every view and macro in one way. #}
 {% macro readers() %}
 Readers AS (
   SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS name FROM Named
   UNION
   SELECT v.database_name, v.schema_name, v.view_name
-  FROM duckdb_views() v JOIN Readers r ON NOT v.internal AND REGEXP_MATCHES(REPLACE(v.sql, '"', ''),
+  FROM (
+    SELECT database_name, schema_name, view_name, sql FROM duckdb_views() WHERE NOT internal
+{% if source.indirect or source.options.query or source.options.where %}
+    UNION ALL
+    SELECT database_name, schema_name, function_name, macro_definition || ';' FROM duckdb_functions() WHERE NOT internal
+{% endif %}
+  ) v
+  JOIN Readers r ON REGEXP_MATCHES(REPLACE(v.sql, '"', ''),
     '(?i)(FROM |JOIN | , |query_table[(].)[(]*((' || REGEXP_ESCAPE(r.database_name) || '|'
     || REGEXP_ESCAPE(r.schema_name) || ')[.])*' || REGEXP_ESCAPE(REPLACE(r.name, '"', '')) || '[^[:word:].]')
 )
