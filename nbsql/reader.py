@@ -14,9 +14,8 @@ from nbsql.db.data_path import DataPath
 from nbsql.db.file_options import FileOptions
 from nbsql.db.session import Session
 from nbsql.errors import Error, may_hold_password, not_found
-from nbsql.learn.checks import has_values
+from nbsql.learn.kinds import as_wanted, settled, with_exact_label
 from nbsql.options import ModelOptions, RowOptions, SplitOptions, names_of, require
-from nbsql.plan.inputs import READABLE
 from nbsql.plan.source import Source
 from nbsql.spec import wanted_kinds
 from nbsql.values import key_of
@@ -239,40 +238,6 @@ def data_path(source: str | os.PathLike[str]) -> DataPath:
         "SOURCE is neither a file nor a URL of the form driver://user@host/database. It is not"
         " shown here, since it may hold a password."
     )
-
-
-def settled(session: Session, source: Source, lenient: Sequence[str], trusting: bool) -> Source:
-    """With each kind that was guessed from a column's first cells now a fact about all of them."""
-    guessed = [column for column in source.columns if column.guessed]
-    facts = session.settle(source.relation, source.table, guessed, trusting) if guessed else {}
-    columns = []
-    for guess in source.columns:
-        column = facts.get(guess.name, guess)
-        has_strays = column.loose and column.kind != "other" and not column.checked
-        if has_strays and match_name(column.name, lenient):
-            column = Column(column.name, "text", loose=True)
-        columns.append(column)
-    return replace(source, columns=tuple(columns))
-
-
-def with_exact_label(source: Source, name: str) -> Source:
-    """A class must equal the cells that it came from, so a 32-bit float is not rounded here."""
-    column = source.by_name.get(match_name(name, list(source.by_name)) or "")
-    if column and column.form == "float32":
-        return source.with_column(replace(column, form=None))
-    return source
-
-
-def as_wanted(session: Session, source: Source, kinds: Mapping[str, Kind]) -> Source:
-    """A batch in which a column is wholly missing may give that column any type."""
-    names = list(source.by_name)
-    for name, kind in kinds.items():
-        column = source.by_name.get(name) or source.by_name.get(match_name(name, names) or "")
-        if column is None or column.loose or column.kind in READABLE[kind]:
-            continue
-        if not has_values(session, source, column):
-            source = source.with_column(replace(column, form="empty"))
-    return source
 
 
 def typed_row(

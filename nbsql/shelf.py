@@ -7,8 +7,8 @@ from pathlib import Path
 
 from nbsql import formats
 from nbsql.columns import Table, match_name
-from nbsql.db.output import check_folder, locked_file, whole_file
 from nbsql.db.session import Session
+from nbsql.db.whole_files import check_folder, locked_file, whole_file
 from nbsql.errors import Error, listed, not_found
 from nbsql.knowledge import Knowledge
 from nbsql.plan.store import PARTS, Store

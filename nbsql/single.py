@@ -10,6 +10,7 @@ from typing import Any
 from nbsql import values
 from nbsql.columns import match_name
 from nbsql.errors import not_found
+from nbsql.float32 import as_meant
 from nbsql.knowledge import RULED_OUT, TIE, Weights
 from nbsql.options import require
 from nbsql.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
@@ -69,12 +70,12 @@ class SingleScorer:
             spellings = values.truth_keys(each for each, _ in known) or (key, key)
             return spellings[0] if truth == "true" else spellings[1]
         if values.NUMBER.fullmatch(key) and "." in key:
-            return values.key_of(values.as_meant(float(value)), "number", feature.column)
+            return values.key_of(as_meant(float(value)), "number", feature.column)
         return key
 
     def number(self, feature: Feature, value: Any) -> float | None:
         number = values.number_of(value, feature.kind, feature.column)
-        return None if number is None else values.as_meant(number)
+        return None if number is None else as_meant(number)
 
     def addends(self, feature: Feature, value: Any) -> list[list[float] | None]:
         table = self.weights.cells.get(feature.name)

@@ -131,6 +131,7 @@ def test_a_batch_in_which_a_column_is_wholly_missing(values):
     )
     batches = [pd.DataFrame({"x": [empty] * 2}) for empty in (None, np.nan, pd.NaT, pd.NA)]
     batches += [pl.DataFrame({"x": pl.Series([None] * 2, dtype=t)}) for t in (pl.Null, pl.Boolean)]
+    batches.append(pl.DataFrame({"x": [np.nan] * 2}))
     batches.append(pd.DataFrame({"x": pd.Categorical([None, None])}))
     for batch in batches:
         assert [row.probability for row in model.predict(batch)] == approx([2 / 3] * 2)

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import duckdb
 import pandas as pd
 import pytest
+from engines import CONFORMING
 from pytest import approx
 
 import nbsql
@@ -84,8 +85,7 @@ def test_a_table_sorted_by_any_column_gives_the_model_that_it_gives_shuffled(pla
 
 
 def test_identifiers_do_not_depend_on_the_order(any_engine, caplog):
-    count = 1200 if any_engine.name == "firebird" else 20_000
-    common = count * 15 // 1000 if count > 2000 else 110
+    count, common = (20_000, 1500) if any_engine.name in CONFORMING else (1200, 110)
     rows = [("unknown" if n < common else f"u{n}", f"c{n % 3}", "ab"[n % 2]) for n in range(count)]
     any_engine.table("t", "email v y", rows)
     assert any_engine.connect().fit("t", target="y", model="m.json").features == ["v"]

@@ -10,7 +10,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbsql.values import is_mark, key_of, shortest
+from nbsql.float32 import shortest
+from nbsql.values import is_mark, key_of
 
 REFUSALS = (pa.ArrowException, OverflowError, TypeError, ValueError)
 FAMILIES: dict[str, Any] = {

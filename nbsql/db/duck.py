@@ -11,9 +11,9 @@ import duckdb
 
 from nbsql.columns import Column, Table
 from nbsql.db.csv_writer import STAND_IN
-from nbsql.db.output import whole_file
 from nbsql.db.session import JOINED, Ending, Row, Session, results
 from nbsql.db.type_names import column_of
+from nbsql.db.whole_files import whole_file
 from nbsql.dialects import DIALECTS
 from nbsql.templates import Sql, Statement, raw, statement
 

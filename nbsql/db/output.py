@@ -2,21 +2,19 @@
 
 import csv
 import math
-import os
 import pickle
 import re
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from glob import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import UUID, uuid4
 
 from nbsql.db.csv_writer import PLAIN, Batches, as_text, write_csv
+from nbsql.db.whole_files import check_folder, whole_file
 from nbsql.dialects import DIALECTS
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.templates import Sql, statement
@@ -35,13 +33,6 @@ def check_writable(path: Path) -> None:
     if path.suffix.lower() not in OUTPUT_SUFFIXES:
         raise UsageError(f"{path.name} must end in one of {', '.join(OUTPUT_SUFFIXES)}.")
     check_folder(path)
-
-
-def check_folder(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise Error(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.is_dir():
-        raise Error(f"Cannot write {path}: it is a folder.")
 
 
 def columns_of_rows(path: Path) -> list[str] | None:
@@ -66,41 +57,6 @@ def columns_of_rows(path: Path) -> list[str] | None:
         first_rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python(nrows=1)
         return [str(cell) for row in first_rows for cell in row]
     return None
-
-
-@contextmanager
-def locked_file(path: Path) -> Iterator[None]:
-    """One writer of `path` at a time, among all threads and processes."""
-    import portalocker
-
-    target = path.resolve()
-    lock_file = str(target.with_name(f".{target.name}.lock"))
-    lock = portalocker.TemporaryFileLock(lock_file, math.inf, 0.05, fail_when_locked=False)
-    try:
-        lock.acquire()
-    except (OSError, portalocker.LockException) as error:
-        raise Error(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yields a path to write, which takes the place of `path` only if the block succeeds."""
-    try:
-        target = path.resolve()
-        with TemporaryDirectory(prefix=".nbsql-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
-    except OSError as error:
-        raise Error(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def write_file(path: Path, names: Sequence[str], batches: Batches) -> int:

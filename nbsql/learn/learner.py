@@ -11,6 +11,7 @@ from nbsql.db.session import Session
 from nbsql.errors import Error, notice
 from nbsql.knowledge import LARGEST, Counts, Edges, Knowledge
 from nbsql.learn import checks
+from nbsql.learn.attributes import judge_attributes
 from nbsql.learn.scratch import Scratch
 from nbsql.learn.survey import choose_features, column_varieties, sampled_varieties
 from nbsql.options import ModelOptions, names_of
@@ -37,18 +38,26 @@ class Learner:
         self.all_rows = checks.count_rows(session, self.source)
         if choose and not self.all_rows:
             raise Error(f"There is nothing to learn: {self.source.name} has no rows.")
-        sample = {}
         if not self.source.long_id:
-            sample = sampled_varieties(session, self.source, self.spec, self.all_rows, choose)
-        self.sizes = {name: variety.different for name, variety in sample.items()}
-        if choose:
-            if self.source.long_id or self.sizes.get(self.spec.target, 0) > 20:
-                self.check_classes()
-            self.spec, counted = choose_features(
-                session, self.source, self.spec, self.options, sample, self.all_rows
+            self.survey_columns(choose)
+        elif choose:
+            self.check_classes()
+            self.spec = judge_attributes(
+                session, self.source, self.spec, self.options, self.all_rows
             )
-            self.sizes |= counted
         checks.refuse_strays(session, self.source, self.spec, labelled=True)
+
+    def survey_columns(self, choose: bool) -> None:
+        sample = sampled_varieties(self.session, self.source, self.spec, self.all_rows, choose)
+        self.sizes = {name: variety.different for name, variety in sample.items()}
+        if not choose:
+            return
+        if self.sizes.get(self.spec.target, 0) > 20:
+            self.check_classes()
+        self.spec, counted = choose_features(
+            self.session, self.source, self.spec, self.options, sample, self.all_rows
+        )
+        self.sizes |= counted
 
     def check_classes(self) -> None:
         """Count the classes ahead of all else, and refuse what cannot be learned."""

@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from nbsql.census import FEW_VALUES, Census
 from nbsql.columns import Column, Kind, match_name
 from nbsql.db.session import Session
-from nbsql.errors import Error, listed, not_found, notice
+from nbsql.errors import Error, listed, notice
 from nbsql.knowledge import MOST_VALUES
 from nbsql.learn import checks
-from nbsql.options import ModelOptions, names_of
+from nbsql.options import ModelOptions
 from nbsql.plan.cells import cells
 from nbsql.plan.inputs import bind, target_of, term_inputs
 from nbsql.plan.source import BLOCKS, LARGE, Source
@@ -48,8 +47,6 @@ def choose_features(
     rows: int,
 ) -> tuple[Spec, dict[str, int]]:
     """The spec less its identifiers, and the number of values in each feature that was counted."""
-    if source.long_id:
-        return judge_attributes(session, source, spec, options, rows), {}
     if rows < LEAST_FOR_IDENTIFIERS:
         return spec, {}
     reasons, sizes = {}, {}
@@ -173,39 +170,3 @@ def without_identifiers(spec: Spec, reasons: dict[str, str]) -> Spec:
         )
     excluded = (*spec.excluded, *reasons) if spec.long else spec.excluded
     return replace(spec, features=kept, excluded=excluded)
-
-
-def judge_attributes(
-    session: Session, source: Source, spec: Spec, options: ModelOptions, rows: int
-) -> Spec:
-    """Each attribute of vertical rows is judged as a column of its values would be."""
-    named = {*options.named, *names_of(source.split.group)}
-    present = checks.attributes(session, source) if named else []
-    for name in named - set(present):
-        raise not_found("attribute", name, present, source.name)
-    few = min(FEW_VALUES, options.bins)
-    first = session.rows(source.query("Survey", source.render("rows/usual_values")))
-    usual = [value for value, _ in sorted(first, key=lambda row: -row[1])[:few]] or ["-"]
-    facts = {"val": Column("val", "text"), "few": few, "usual": usual}
-    select = source.render("rows/attribute_census", **facts)
-    features, reasons = dict(spec.by_name), {}
-    for name, *counts, span in sorted(session.rows(source.query("Survey", select))):
-        if name in (spec.target, *spec.excluded) or not (spec.long or name in features):
-            continue
-        filled, different, marks, different_marks, *shapes = map(int, counts)
-        census = Census(filled - marks, different - different_marks, *shapes)
-        kind = census.kind_of_text() if census.different > few else "text"
-        variety = Variety(filled, different)
-        if kind != "text":
-            variety = Variety(census.cells, census.different, span=float(span or 0))
-        reason = identifier_reason(name, kind, variety, rows)
-        is_category = name not in features or features[name].treatment == "category"
-        if reason and name not in options.named:
-            reasons[name] = reason
-        elif is_category and kind != "text" and name not in names_of(options.categorical):
-            features[name] = Feature(name, name, kind, "bins")
-        elif is_category:
-            checks.refuse_size(name, different, classes=2)
-        elif kind in ("date", "timestamp"):
-            features[name] = replace(features[name], kind=kind)
-    return without_identifiers(replace(spec, features=tuple(features.values())), reasons)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from nbsql.columns import Column, Kind
 from nbsql.dialects import Dialect
 from nbsql.errors import Error
+from nbsql.float32 import float32_edge
 from nbsql.knowledge import Edges
 from nbsql.options import ModelOptions, names_of, require
 from nbsql.plan.source import CLASS, LONG_LABEL, WEIGHT, Source
 from nbsql.spec import Feature, Spec, Term, build_spec
 from nbsql.templates import Sql
-from nbsql.values import float32_edge
 
 # The kinds of column that a feature of each kind can be read from.
 READABLE: dict[Kind, tuple[Kind, ...]] = {

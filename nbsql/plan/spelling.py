@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nbsql import values
 from nbsql.columns import Column, Kind, match_name
+from nbsql.float32 import as_meant
 from nbsql.knowledge import Knowledge
 from nbsql.plan.source import LONG_LABEL, Source
 
@@ -33,7 +34,7 @@ def spelt_for(source: Source, knowledge: Knowledge, labelled: bool = False) -> S
 
 def respelt(column: Column, kind: Kind, known: Collection[str]) -> Column:
     numbers = [float(key) for key in known if values.NUMBER.fullmatch(key)]
-    if column.form == "float32" and any(values.as_meant(each) != each for each in numbers):
+    if column.form == "float32" and any(as_meant(each) != each for each in numbers):
         return replace(column, form=None)  # the model knows these floats widened
     may_be_truth = column.kind == "boolean" or (
         column.kind in ("integer", "number") and not numbers

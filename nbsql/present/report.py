@@ -3,7 +3,7 @@
 import importlib.util
 from pathlib import Path
 
-from nbsql.db.output import check_folder, whole_file
+from nbsql.db.whole_files import check_folder, whole_file
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.evaluation import Evaluation
 from nbsql.present import html, verdict

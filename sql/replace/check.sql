@@ -26,11 +26,11 @@ SELECT CASE
   WHEN n = 0 THEN 0
   WHEN EXISTS (
     SELECT 1 FROM Readers
-    WHERE
 {% for each in read %}
-      {% if not loop.first %}OR {% endif %}LOWER(name) = LOWER({{ each.name | lit }})
-      {%- if each.schema %} AND LOWER(schema_name) = LOWER({{ each.schema[-1] | lit }}){% endif %}
-
+    {{ ("WHERE" if loop.first else "OR") | safe }} LOWER(name) = LOWER({{ each.name | lit }})
+  {% if each.schema %}
+      AND LOWER(schema_name) = LOWER({{ each.schema[-1] | lit }})
+  {% endif %}
 {% endfor %}
   ) THEN {{ obstacle("read") }}
   WHEN (SELECT COUNT(*) FROM Fields WHERE LOWER(name) IN ({{ telltales | lits }})) < {{ telltales | length }}
@@ -47,7 +47,11 @@ SELECT CASE
 {% endif %}
 {% if columns %}
   WHEN (SELECT COUNT(*) FROM Fields) <> {{ columns | length }}
-    OR EXISTS (SELECT 1 FROM Fields WHERE LOWER(name) NOT IN ({% for name in columns %}LOWER({{ name | lit }}){{ comma(loop) }}{% endfor %}))
+    OR EXISTS (SELECT 1 FROM Fields WHERE LOWER(name) NOT IN (
+  {% for name in columns %}
+      LOWER({{ name | lit }}){{ comma(loop) }}
+  {% endfor %}
+    ))
     THEN {{ obstacle("other columns") }}
 {% endif %}
   ELSE 0

@@ -9,7 +9,8 @@ SELECT attribute,
   SUM(mark) AS different_marks,
   SUM(CASE WHEN x IS NOT NULL THEN n ELSE 0 END) AS numbers,
   SUM(CASE WHEN x IS NOT NULL AND (x <> FLOOR(x) OR val LIKE '%.%') THEN n ELSE 0 END) AS fractions,
-  SUM(CASE WHEN x IS NOT NULL AND ((val LIKE '0_%' AND val NOT LIKE '0.%') OR ABS(x) >= 1e18) THEN n ELSE 0 END) AS codes,
+  SUM(CASE WHEN x IS NOT NULL AND ((val LIKE '0_%' AND val NOT LIKE '0.%') OR ABS(x) >= 1e18)
+    THEN n ELSE 0 END) AS codes,
   SUM(CASE WHEN moment IS NOT NULL THEN n ELSE 0 END) AS dates,
   SUM(CASE WHEN moment IS NOT NULL AND val LIKE '%:%' THEN n ELSE 0 END) AS times,
   MAX(x) - MIN(x) + 1 AS span
