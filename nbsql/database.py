@@ -13,7 +13,7 @@ from nbsql.db.session import Session
 from nbsql.errors import Error, each_notice_once, hide_passwords, notice
 from nbsql.evaluation import Evaluation
 from nbsql.learn import checks, holdout
-from nbsql.learn.learner import Learner
+from nbsql.learn.learner import Learner, Misled
 from nbsql.learn.scratch import scratch_for
 from nbsql.model import Model
 from nbsql.options import (
@@ -77,9 +77,10 @@ class Database:
                     shelf.claim(learner.spec, replace)
                 in_tables = isinstance(shelf, TableShelf)
                 scratch = afterwards.enter_context(scratch_for(self.session, in_tables))
-                learner.survey()
-                knowledge = learner.learn_from_all(scratch)
-                if learner.was_misled(knowledge):
+                try:
+                    learner.survey()
+                    knowledge = learner.learn_from_all(scratch)
+                except Misled:
                     learner = self.learner(options)
                     learner.survey()
                     knowledge = learner.learn_from_all(scratch)

@@ -180,10 +180,13 @@ class Reader:
                 source = self.table_source(options, table, is_view, in_memory)
             else:
                 source = self.query_source(options, in_memory)
-            if reading.label is not None and not options.long:
-                source = settled(self.session, source, reading.lenient, trusting)
-                source = with_exact_label(source, reading.label)
-            if not options.long:
+            if options.long:
+                source = settled(self.session, source, names_of(options.long), trusting=False)
+            else:
+                if reading.label is not None:
+                    lenient = [*reading.lenient, *names_of(options.id), *names_of(split.group)]
+                    source = settled(self.session, source, lenient, trusting)
+                    source = with_exact_label(source, reading.label)
                 source = as_wanted(self.session, source, reading.kinds)
         source = replace(source, in_order=self.in_memory and not source.costly)
         return source.to_be_split(split).vertical(target)
@@ -193,7 +196,7 @@ class Reader:
     ) -> Source:
         session, dialect = self.session, self.session.dialect
         source = Source.of(dialect, options, table)
-        columns = in_memory or session.columns(source.relation, table)
+        columns = in_memory or session.columns(source.unfiltered, table)
         names = [column.name for column in columns]
         key = [] if is_view else session.primary_key(table)
         hides_row_ids = {"rowid", "ctid"} & {name.lower() for name in names}
@@ -216,7 +219,7 @@ class Reader:
         source = Source.of(session.dialect, options, None)
         twins = {column.as_typed for column in in_memory}
         columns = [
-            each for each in session.columns(source.relation, None) if each.name not in twins
+            each for each in session.columns(source.unfiltered, None) if each.name not in twins
         ]
         names = [column.name.lower() for column in columns]
         if len(set(names)) < len(names):

@@ -111,6 +111,29 @@ def test_imported_numbers_that_start_with_a_run_of_zeros():
     assert db.evaluate("t", target="y", bins=100).accuracy > 0.99
 
 
+@pytest.mark.parametrize("later", [12, 12_000])
+@pytest.mark.parametrize("where", [None, "rowid > 5"])
+def test_numbers_after_a_long_run_are_neither_categories_nor_identifiers(later, where, caplog):
+    prices = ["0"] * 1100 + [f"{n}.5" for n in range(later)]
+    db = imported([(price, n % 2) for n, price in enumerate(prices)], "price y")
+    assert db.fit("t", target="y", where=where).kinds == {"price": "number"}
+    assert not caplog.messages
+
+
+def test_untyped_vertical_values_that_start_with_numbers():
+    cells = [(n, "x", n % 50) for n in range(1200)]
+    cells += [(n, "y", "ab"[n % 50 > 24]) for n in range(40)]
+    model = imported(cells, "id a v", declared="").fit("t", target="y", long="id,a,v")
+    assert (model.classes, model.kinds) == (["a", "b"], {"x": "integer"})
+
+
+def test_a_few_ids_of_text_among_numbers_still_stay_together():
+    ids = [*range(600), *(f"A{n}" for n in range(20))]
+    rows = [(each, f"m{each}", random.Random(str(each)).choice("ab")) for each in ids] * 3
+    result = imported(rows, "id mark y").evaluate("t", target="y", id="id", folds=3)
+    assert result.accuracy == result.baseline_accuracy
+
+
 def test_text_dates_in_date_order():
     connection = sqlite3.connect(":memory:")
     connection.execute("CREATE TABLE t (day TEXT, y INTEGER)")

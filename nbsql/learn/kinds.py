@@ -13,7 +13,8 @@ from nbsql.plan.source import Source
 def settled(session: Session, source: Source, lenient: Sequence[str], trusting: bool) -> Source:
     """With each kind that was guessed from a column's first cells now a fact about all of them."""
     guessed = [column for column in source.columns if column.guessed]
-    facts = session.settle(source.relation, source.table, guessed, trusting) if guessed else {}
+    trusting = trusting and not source.options.where  # or the counts would not show every row
+    facts = session.settle(source.unfiltered, source.table, guessed, trusting) if guessed else {}
     columns = []
     for guess in source.columns:
         column = facts.get(guess.name, guess)

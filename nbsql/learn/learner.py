@@ -1,7 +1,7 @@
 """Learns from one set of rows: surveys the columns, finds the bins, and gathers the counts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -23,6 +23,10 @@ from nbsql.spec import NOTHING, PRIOR, Spec
 from nbsql.values import is_mark, marks_mean_missing
 
 SAMPLE = 20_000  # rows that the bins of a large table come from
+
+
+class Misled(Exception):
+    """A column that was trusted to have few values has many, so its kind must be judged anew."""
 
 
 class Learner:
@@ -52,12 +56,15 @@ class Learner:
         self.sizes = {name: variety.different for name, variety in sample.items()}
         if not choose:
             return
+        self.check_trust(name for name, size in self.sizes.items() if size > FEW_VALUES)
         if self.sizes.get(self.spec.target, 0) > 20:
             self.check_classes()
+        candidates = set(self.spec.by_name)
         self.spec, counted = choose_features(
             self.session, self.source, self.spec, self.options, sample, self.all_rows
         )
         self.sizes |= counted
+        self.check_trust(candidates - self.spec.by_name.keys())
 
     def check_classes(self) -> None:
         """Count the classes ahead of all else, and refuse what cannot be learned."""
@@ -78,16 +85,10 @@ class Learner:
         vars(self).pop("class_rows", None)
         return True
 
-    def was_misled(self, knowledge: Knowledge) -> bool:
-        """Whether the counts show many values in a column that was trusted to have few."""
+    def check_trust(self, with_many_values: Iterable[str]) -> None:
         guessed = {column.name for column in self.source.columns if column.guessed}
-        if not guessed:
-            return False
-        few = knowledge.counts.values(FEW_VALUES)
-        many = {name for name in knowledge.counts.by_attribute if name not in few}
-        if len(knowledge.classes) > FEW_VALUES:
-            many.add(self.spec.target)
-        return bool(guessed & many)
+        if guessed.intersection(with_many_values):
+            raise Misled
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -211,6 +212,10 @@ class Learner:
         if self.skip_marked_labels(knowledge.classes):
             self.unlabelled = 0.0
             knowledge = self.learn(self.source, scratch)
+        if any(column.guessed for column in self.source.columns):
+            few = knowledge.counts.values(FEW_VALUES)
+            self.check_trust(knowledge.counts.by_attribute.keys() - few.keys())
+            self.check_trust([self.spec.target] if len(knowledge.classes) > FEW_VALUES else [])
         return knowledge
 
     def note_unlabelled(self, known: bool = True) -> None:

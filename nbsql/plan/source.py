@@ -68,6 +68,11 @@ class Source:
             row_id=row_id,
         )
 
+    @property
+    def unfiltered(self) -> Sql:
+        """The user's table or query, whatever --where says."""
+        return replace(self, options=replace(self.options, where=None)).user_rows()
+
     def to_be_split(self, split: SplitOptions) -> Self:
         source = replace(self, split=split)
         if not split.test_where:
