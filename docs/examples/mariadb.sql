@@ -151,4 +151,13 @@ UNION ALL VALUES
 (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
 (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}');
 
+-- Check: undo everything if the client carried on after an error.
+SET @nbsql_end = 'DO 0';
+SELECT IF(COUNT(*) > 0 AND SUM(NOT EXISTS (SELECT 1 FROM `nb_lenses_weights`)
+  OR (SELECT COUNT(*) FROM `nb_lenses_priors`) NOT BETWEEN 2 AND 500
+  OR (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')) = 0, 'COMMIT', 'DO 0')
+INTO @nbsql_end FROM `nb_lenses_info`;
+PREPARE nbsql_end FROM @nbsql_end;
+EXECUTE nbsql_end;
+ROLLBACK;
 COMMIT;

@@ -141,6 +141,7 @@ UNION ALL SELECT * FROM (VALUES
 
 -- Check: undo everything if the client carried on after an error.
 UPDATE OR ROLLBACK "nb_lenses_info" SET item = NULL
-WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights") OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
+WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights")
+  OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
   OR (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
 COMMIT;

@@ -64,11 +64,26 @@ WHERE CASE WHEN n BETWEEN 2 AND {{ most_classes }} THEN 1
 -- Info: what nbsql needs to open the model.
 {{ info | join(";\n") }};
 {% endif %}
-{% if checked and d.carries_on %}
+{% if checked and (d.carries_on or d.survives_errors) %}
+{% set incomplete %}
+NOT EXISTS (SELECT 1 FROM {{ to.weights | ident }})
+  OR (SELECT COUNT(*) FROM {{ to.priors | ident }}) NOT BETWEEN 2 AND {{ most_classes }}
+{% if owner %}
+  OR {{ foreign }}
+{% endif %}
+{% endset %}
 
 -- Check: undo everything if the client carried on after an error.
+{% if d.carries_on %}
 UPDATE {{ d.or_rollback }} {{ to.info | ident }} SET item = NULL
-WHERE NOT EXISTS (SELECT 1 FROM {{ to.weights | ident }}) OR (SELECT COUNT(*) FROM {{ to.priors | ident }}) NOT BETWEEN 2 AND {{ most_classes }}{% if owner %}
-
-  OR {{ foreign }}{% endif %};
+WHERE {{ incomplete }};
+{% else %}
+{# No statement can roll back by failing here, so the COMMIT itself is made conditional. #}
+SET @nbsql_end = 'DO 0';
+SELECT IF(COUNT(*) > 0 AND SUM({{ incomplete }}) = 0, 'COMMIT', 'DO 0')
+INTO @nbsql_end FROM {{ to.info | ident }};
+PREPARE nbsql_end FROM @nbsql_end;
+EXECUTE nbsql_end;
+ROLLBACK;
+{% endif %}
 {% endif %}
