@@ -65,6 +65,11 @@ class Job:
             self.model = self.model.name
         self.rows, self.split = RowOptions.take(options), SplitOptions()
 
+    @property
+    def target_db(self) -> database.Database | None:
+        """The connected database, if it is the one that the script is to run in."""
+        return None if not self.db or self.blind or self.db.reader.in_memory else self.db
+
     def source(
         self, reading: Reading, target: str | None = None, rows: RowOptions | None = None
     ) -> Source:
@@ -73,7 +78,7 @@ class Job:
             # A data file stands for a table of the same name and columns.
             plain = replace(rows, long=None, table=None if self.db.reader.in_memory else rows.table)
             found = self.db.reader.source(plain, reading)
-            if not self.blind and not self.db.reader.in_memory:
+            if self.target_db:
                 found = replace(found, dialect=self.dialect, options=rows)
                 return found.to_be_split(self.split).vertical(target)
             rows = replace(rows, table=rows.table or (None if rows.query else str(found.table)))
@@ -112,10 +117,10 @@ class Job:
     def learner(self, settings: ModelOptions) -> tuple[Source, Spec, Learner | None]:
         source = self.source(Reading.to_learn(settings), settings.target)
         spec = spec_for(source, settings)
-        if not self.db or self.blind or self.db.reader.in_memory:
+        if not self.target_db:
             return source, spec, None
-        live = replace(source, dialect=self.db.session.dialect)
-        learner = Learner(self.db.session, live, spec, settings)
+        live = replace(source, dialect=self.target_db.session.dialect)
+        learner = Learner(self.target_db.session, live, spec, settings)
         learner.survey()
         learner.check_classes()
         return replace(source, columns=learner.source.columns), learner.spec, learner
@@ -128,8 +133,8 @@ class Job:
             )
         require(self.model or source, "A blind script needs the --model that it is to use.")
         name = default_name(source) if source and not self.model else Table.parse(self.model)
-        if self.db and not self.blind and not self.db.reader.in_memory:
-            name = TableShelf.find(self.db.session, name).store.name
+        if self.target_db:
+            name = TableShelf.find(self.target_db.session, name).store.name
         return Store(self.dialect, name)
 
     def stored(self) -> Model | None:
@@ -241,9 +246,8 @@ def scoring(name: str, options: dict[str, Any]) -> str:
             model_tables = list(store.tables().values())
             output = blind_output(name, store, source, options, not in_database)
         plan = scripted(output, destination, model_tables)
-        connected = this.db and not this.blind and not this.db.reader.in_memory
-        if this.db and connected and in_database and destination.replace:
-            checked_place(destination, this.db.reader, output, model_tables)
+        if this.target_db and in_database and destination.replace:
+            checked_place(destination, this.target_db.reader, output, model_tables)
         tables = [] if inline else model_tables
         made = [place for place in (destination.into, destination.view) if place]
         read = [table for table in tables if not table.name.endswith("_attrclass")]

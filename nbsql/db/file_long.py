@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
+from nbsql.census import FEW_VALUES
 from nbsql.db.file_cells import Cells
 from nbsql.db.file_kinds import Cast, Seen, Subject, Wanted
 
-MOST_CATEGORIES = 10  # An attribute with no more distinct values than this stays as typed.
 RESPELLED_KINDS = ("integer", "number", "date", "timestamp")
 
 
@@ -14,7 +14,7 @@ def respell(cells: Cells, attribute: int, value: int, wanted: Wanted) -> bool:
     store, positions = cells.store, {"attribute": attribute, "value": value}
     names = {name for name, kind in wanted.kinds.items() if kind in RESPELLED_KINDS}
     if wanted.is_learning:
-        varied = store.run("varied_attributes", most=MOST_CATEGORIES, **positions)
+        varied = store.run("varied_attributes", most=FEW_VALUES, **positions)
         names |= {name for (name,) in varied} - wanted.lenient - set(wanted.kinds)
     if wanted.label:
         names.add(wanted.label)

@@ -71,6 +71,11 @@ def evaluate(learner: Learner, test: Source | None, decision: DecisionOptions) -
     return evaluation
 
 
+def group_names(source: Source) -> str:
+    """The columns that keep rows together, for a message."""
+    return listed(names_of(source.split.group) or [column.name for column in source.ids])
+
+
 def check_sizes(source: Source, rows: float, groups: Groups) -> None:
     split = source.split
     flag = f"--folds {split.folds}" if split.folds else f"--holdout {split.size:g}"
@@ -79,7 +84,7 @@ def check_sizes(source: Source, rows: float, groups: Groups) -> None:
         raise Error(f"{flag} needs more rows than the {rows:.0f} labelled ones of {source.name}.")
     if not groups.grouping.levels:
         return
-    names = listed(names_of(split.group) or [column.name for column in source.ids])
+    names = group_names(source)
     if groups.count < (split.folds or 2):
         raise Error(
             f"Rows that share {names} stay together, and {flag} needs more such groups than the"
@@ -93,8 +98,7 @@ def check_tested(learner: Learner, splits: Splits) -> None:
     query = splits.source.query("Check", splits.source.render("rows/sides"))
     sides = {int(side): rows for side, rows in learner.session.rows(query)}
     trained, tested, neither = (sides.get(side, 0) for side in range(3))
-    source = learner.source
-    names = listed(names_of(source.split.group) or [column.name for column in source.ids])
+    names = group_names(learner.source)
     if not tested:
         raise Error("No labelled row meets --test-where, so there is nothing to test on.")
     if not trained and not neither:

@@ -21,10 +21,11 @@ def spelt_for(source: Source, knowledge: Knowledge, labelled: bool = False) -> S
         source = source.with_column(label)
     if source.long_id:
         return source
+    attributes = list(knowledge.counts.by_attribute)
     for column in source.columns:
         if column.kind not in ("boolean", "integer", "number"):
             continue
-        name = match_name(column.name, list(knowledge.counts.by_attribute))
+        name = match_name(column.name, attributes)
         feature = spec.by_name.get(name or "")
         if name and (feature is None or feature.treatment == "category"):
             known = [value for value, _ in knowledge.counts.of(name)]
