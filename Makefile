@@ -17,18 +17,18 @@ test: $(VENV)/has-test
 	$(PYTEST)
 
 test-engines: $(VENV)/has-engines
-	$(BIN)/python tests/servers.py $(ENGINES) -- $(PYTEST) -m server
+	$(BIN)/python tests/support/servers.py $(ENGINES) -- $(PYTEST) -m server
 
 test-install: $(VENV)/has-lint
-	PYTHON=$(abspath $(BIN))/python sh tests/install.sh
-	$(BIN)/python tests/readme.py
+	PYTHON=$(abspath $(BIN))/python sh tests/support/install.sh
+	$(BIN)/python tests/support/readme.py
 
 # The oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/has-lint
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e '.[test,postgresql,mysql]'
-	$(LOWEST)/bin/python tests/servers.py postgresql -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
-	$(LOWEST)/bin/python tests/servers.py mariadb -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS) -m server -k 'cases or values'
+	$(LOWEST)/bin/python tests/support/servers.py postgresql -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
+	$(LOWEST)/bin/python tests/support/servers.py mariadb -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS) -m server -k 'cases or values'
 
 lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/ruff check .
@@ -37,7 +37,7 @@ lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/lint-imports
 
 bench: $(VENV)/has-bench
-	$(BIN)/python tests/servers.py $(BENCH_ENGINES) -- $(BIN)/python benchmarks/speed.py $(ONLY)
+	$(BIN)/python tests/support/servers.py $(BENCH_ENGINES) -- $(BIN)/python benchmarks/speed.py $(ONLY)
 
 bench-accuracy: $(VENV)/has-bench
 	$(BIN)/python benchmarks/accuracy.py $(DATA)

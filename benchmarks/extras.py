@@ -154,7 +154,7 @@ def text(folder):
 
     ours = seconds(lambda: db.fit("t", text="body", **OPTIONS))
     yield "1M texts: fit (s)", ours, "pull, CountVectorizer, MultinomialNB", seconds(pull)
-    assert {word for word, _ in db.model().knowledge.counts.of("body")} == set(words.vocabulary_)
+    assert {word for word, _ in db.model().parameters.counts.of("body")} == set(words.vocabulary_)
 
 
 def vertical(folder):

@@ -104,7 +104,7 @@ def compare(engine, folder, rows, fast=True, usual=False, through=None, part=10,
             rival = way(db, "t", categories, numbers)
             times[name] = seconds(rival.fit), seconds(rival.score)
             check_agreement(db, least)
-    article = rivals.Article(db, "t", categories, fit().knowledge.edges)
+    article = rivals.Article(db, "t", categories, fit().parameters.edges)
     article.prepare(rows // part)
     times["article"] = seconds(article.fit), seconds(article.score) * part
     check_agreement(db, 0.7 if "largest" in shape else 0.999)  # its floor has no cap

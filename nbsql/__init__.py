@@ -1,13 +1,13 @@
 """Naive Bayes classification that runs as SQL inside your own database."""
 
 from nbsql import emit
-from nbsql.database import Database, connect, load
+from nbsql.api.database import Database, connect, load
+from nbsql.api.demo import demo
+from nbsql.api.model import Model
+from nbsql.api.rows import Rows
 from nbsql.errors import DatabaseError, Error, UsageError
-from nbsql.evaluation import Evaluation
-from nbsql.lenses import demo
-from nbsql.model import Model
-from nbsql.rows import Rows
-from nbsql.single import Prediction
+from nbsql.evaluate.metrics import Evaluation
+from nbsql.model.predict_one import Prediction
 
 __all__ = [
     "Database",

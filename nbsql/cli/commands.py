@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from nbsql import emit, formats
+from nbsql import emit
+from nbsql.api.database import Database, connect, load
+from nbsql.api.model import Model
 from nbsql.cli import flags, terminal
-from nbsql.database import Database, connect, load
-from nbsql.db.file_options import FileOptions
-from nbsql.model import Model
+from nbsql.files.options import FileOptions
 from nbsql.options import (
     DecisionOptions,
     Destination,
@@ -21,6 +21,7 @@ from nbsql.options import (
     SplitOptions,
     require,
 )
+from nbsql.storage import formats
 
 Given = dict[str, Any]
 
@@ -90,7 +91,7 @@ COMMON = flags.format, flags.verbose
 @command(nbsql, flags.verbose)
 def demo(given: Given) -> None:
     """Run the contact lenses example, start to finish, in memory."""
-    from nbsql.lenses import demo
+    from nbsql.api.demo import demo
 
     terminal.show(demo(terminal.watcher(given["verbose"])), "table")
 

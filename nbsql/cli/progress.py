@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nbsql.db.session import Session
+from nbsql.sessions.session import Session
 
 QUIET_SECONDS, TICK_SECONDS, BAR = 0.5, 0.2, 20
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import groupby, islice
 from typing import Any
 
-from nbsql.db.csv_writer import as_text
+from nbsql.files.csv_writer import as_text
 from nbsql.present.blocks import Table, counted
 from nbsql.present.text import Grid, wrapped
 

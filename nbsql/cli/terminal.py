@@ -15,14 +15,14 @@ from typing import Any
 
 import click
 
+from nbsql.api.model import Model
 from nbsql.cli.progress import status
-from nbsql.db.csv_writer import Batches, as_text, write_csv
-from nbsql.db.session import Session, Watcher
 from nbsql.errors import hide_passwords
-from nbsql.model import Model
+from nbsql.files.csv_writer import Batches, as_text, write_csv
 from nbsql.present.blocks import Document, Result, visible
 from nbsql.present.summary import facts_of, size_of
-from nbsql.templates import Statement
+from nbsql.query.sql import Statement
+from nbsql.sessions.session import Session, Watcher
 
 BOOKKEEPING = ("Catalog", "Columns")
 CSV_BATCH = 10_000
@@ -63,9 +63,9 @@ def watcher(verbose: bool) -> Watcher:
 
 
 def report_model(done: str, model: Model, format: str | None) -> None:
-    say(f"{done} {model.name or 'the model'}: {size_of(model.knowledge)}.")
+    say(f"{done} {model.name or 'the model'}: {size_of(model.parameters)}.")
     if format == "json":
-        print_json({"model": model.name, **facts_of(model.knowledge), "features": model.features})
+        print_json({"model": model.name, **facts_of(model.parameters), "features": model.features})
 
 
 def show(result: Document, format: str | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from itertools import count, pairwise
 
-from nbsql.columns import Kind
+from nbsql.data.columns import Kind
 
 DAY = 86_400
 EPOCH = datetime(1970, 1, 1)

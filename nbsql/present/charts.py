@@ -9,7 +9,7 @@ import matplotlib.style
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from nbsql.evaluation import Bucket
+from nbsql.evaluate.metrics import Bucket
 
 Points = list[tuple[float, float]]
 Lines = Sequence[tuple[list[Bucket], str]]  # histograms, each with its colour

@@ -3,9 +3,9 @@
 import importlib.util
 from pathlib import Path
 
-from nbsql.db.whole_files import check_folder, whole_file
 from nbsql.errors import Error, UsageError, missing_extra
-from nbsql.evaluation import Evaluation
+from nbsql.evaluate.metrics import Evaluation
+from nbsql.files.whole_files import check_folder, whole_file
 from nbsql.present import html, verdict
 from nbsql.present.blocks import largest
 from nbsql.present.summary import Summary

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from nbsql.evaluation import whole
-from nbsql.knowledge import Knowledge
+from nbsql.evaluate.metrics import whole
+from nbsql.model.parameters import Parameters
+from nbsql.model.spec import NOTHING, PRIOR
 from nbsql.present.bins import DAY, moment
 from nbsql.present.blocks import (
     Block,
@@ -19,13 +20,12 @@ from nbsql.present.blocks import (
     percent,
 )
 from nbsql.present.terms import Key, TermCounts, ranked_terms
-from nbsql.spec import NOTHING, PRIOR
 
 MOST_LISTED, MOST_TABLES, MOST_VALUES, MOST_CLASS_COLUMNS = 30, 12, 16, 6
 
 
 class Summary(Result):
-    def __init__(self, model: Knowledge) -> None:
+    def __init__(self, model: Parameters) -> None:
         self.model, self.terms = model, ranked_terms(model)
 
     def __repr__(self) -> str:
@@ -66,12 +66,12 @@ class Summary(Result):
         return ["feature", "information", *names], rows()
 
     def records(self, counts: TermCounts) -> Iterator[dict[str, Any]]:
-        for key in list(counts.cells) if counts.bells else counts.in_order():
+        for key in list(counts.cells) if counts.gaussians else counts.in_order():
             value = counts.label(key)
             for label in self.model.class_rows:
                 record = {"class": label, "count": whole(counts.cells[key].get(label, 0))}
-                if counts.bells:
-                    mean, deviation = counts.bells.get(label, (None, None))
+                if counts.gaussians:
+                    mean, deviation = counts.gaussians.get(label, (None, None))
                     yield record | {"mean": mean, "standard_deviation": deviation}
                 else:
                     yield {"value": value, **record, "probability": counts.probability(key, label)}
@@ -117,7 +117,7 @@ class Summary(Result):
 
     def table(self, counts: TermCounts) -> Table:
         classes, name = largest(self.model.class_rows, MOST_CLASS_COLUMNS), counts.term.name
-        if counts.bells:
+        if counts.gaussians:
             return bell_table(counts, classes)
         keys, is_words = counts.in_order(), counts.feature().is_words
         sizes = {key: sum(counts.cells[key].values()) for key in keys}
@@ -138,14 +138,14 @@ def bell_table(counts: TermCounts, classes: list[str]) -> Table:
     is_time = counts.feature().family == "date"
     means, deviations = ["mean"], ["standard deviation"]
     for label in classes:
-        mean, deviation = counts.bells.get(label, (0, 0))
+        mean, deviation = counts.gaussians.get(label, (0, 0))
         seen = label in counts.totals[NOTHING]
         means.append((moment(mean)[:16] if is_time else f"{mean:.6g}") * seen)
         deviations.append((f"{deviation / DAY:.4g} days" if is_time else f"{deviation:.4g}") * seen)
     return Table(counts.term.name, ["normal density", *classes], [means, deviations])
 
 
-def feature_count(model: Knowledge) -> int:
+def feature_count(model: Parameters) -> int:
     """Columns, or the attributes of vertical rows. Several terms may read one."""
     spec = model.spec
     attributes = {cell[0] for cell in model.counts.freq} if spec.long else set()
@@ -153,7 +153,7 @@ def feature_count(model: Knowledge) -> int:
     return len(unlisted | {feature.column for feature in spec.features})
 
 
-def facts_of(model: Knowledge) -> dict[str, Any]:
+def facts_of(model: Parameters) -> dict[str, Any]:
     return {
         "source": model.spec.source,
         "target": model.spec.target,
@@ -163,6 +163,6 @@ def facts_of(model: Knowledge) -> dict[str, Any]:
     }
 
 
-def size_of(model: Knowledge) -> str:
+def size_of(model: Parameters) -> str:
     rows = counted(sum(model.class_rows.values()), "row")
     return f"{rows}, {counted(feature_count(model), 'feature')}, {len(model.classes)} classes"

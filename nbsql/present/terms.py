@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
 
-from nbsql.knowledge import Knowledge
+from nbsql.model.parameters import Parameters
+from nbsql.model.spec import MISSING, NOTHING, PARENT_SEPARATOR, PRIOR, Feature, Term
 from nbsql.present.bins import bin_labels
-from nbsql.spec import MISSING, NOTHING, PARENT_SEPARATOR, PRIOR, Feature, Term
 
 ByClass = Mapping[str, float]
 Key = tuple[str, str]  # value, given
@@ -18,7 +18,7 @@ BELL_SLICES = 64
 
 @dataclass
 class TermCounts:
-    model: Knowledge
+    model: Parameters
     term: Term
 
     def feature(self, name: str = "") -> Feature:
@@ -56,15 +56,15 @@ class TermCounts:
         return self.cells[key].get(label, 0) / total if total else None
 
     @cached_property
-    def bells(self) -> dict[str, tuple[float, float]]:
+    def gaussians(self) -> dict[str, tuple[float, float]]:
         """A Gaussian feature's mean and sample standard deviation, by class."""
-        name, bells = self.term.name, {}
+        name, gaussians = self.term.name, {}
         if self.feature().treatment == "gaussian":
             for label, rows in self.cells.get((NOTHING, NOTHING), {}).items():
                 total, squares = self.model.counts.moments[name, NOTHING, NOTHING, label]
                 variance = max(0, squares - total * total / rows) / (rows - 1) if rows > 1 else 0
-                bells[label] = self.model.edges[name][0] + total / rows, math.sqrt(variance)
-        return bells
+                gaussians[label] = self.model.edges[name][0] + total / rows, math.sqrt(variance)
+        return gaussians
 
     @cached_property
     def word_bits(self) -> dict[Key, float]:
@@ -82,17 +82,24 @@ class TermCounts:
             # Words repeat each other, so their sum can pass all that there is to know.
             told = min(sum(self.word_bits.values()), bits([{c: n} for c, n in rows.items()]))
         else:
-            told = bits(self.bell_slices()) if self.bells else sum(map(bits, self.groups.values()))
+            told = (
+                bits(self.bell_slices()) if self.gaussians else sum(map(bits, self.groups.values()))
+            )
         return told / sum(rows.values())
 
     def bell_slices(self) -> list[ByClass]:
-        """The counts that the bells would leave in narrow bins."""
-        least = max(deviation for _, deviation in self.bells.values()) * 1e-6 or 1e-9
-        bells = {c: NormalDist(mean, max(sd, least)) for c, (mean, sd) in self.bells.items()}
-        cuts = sorted(cut for bell in bells.values() for cut in bell.quantiles(BELL_SLICES))
-        cuts, rows = cuts[:: len(bells)], self.totals[NOTHING]
+        """The counts that the gaussians would leave in narrow bins."""
+        least = max(deviation for _, deviation in self.gaussians.values()) * 1e-6 or 1e-9
+        gaussians = {
+            c: NormalDist(mean, max(sd, least)) for c, (mean, sd) in self.gaussians.items()
+        }
+        cuts = sorted(cut for bell in gaussians.values() for cut in bell.quantiles(BELL_SLICES))
+        cuts, rows = cuts[:: len(gaussians)], self.totals[NOTHING]
         return [
-            {label: rows[label] * (bell.cdf(high) - bell.cdf(low)) for label, bell in bells.items()}
+            {
+                label: rows[label] * (bell.cdf(high) - bell.cdf(low))
+                for label, bell in gaussians.items()
+            }
             for low, high in zip([-math.inf, *cuts], [*cuts, math.inf], strict=True)
         ]
 
@@ -131,7 +138,7 @@ class TermCounts:
         return f"{value} | {', '.join(parents)}" if parents else value
 
 
-def ranked_terms(model: Knowledge) -> list[TermCounts]:
+def ranked_terms(model: Parameters) -> list[TermCounts]:
     """Most telling first."""
     listed = {term.name: term for term in model.spec.terms}
     unlisted = sorted(model.counts.by_attribute.keys() - {PRIOR, *listed})

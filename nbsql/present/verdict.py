@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from nbsql.evaluation import UNDETERMINED, Evaluation
+from nbsql.evaluate.metrics import UNDETERMINED, Evaluation
 from nbsql.present.blocks import (
     Block,
     Paragraph,

@@ -3,7 +3,7 @@
 {% set keys = ["split" | safe] * shape.split + ["attribute" | safe, "val" | safe] + ["given" | safe] * shape.pairs %}
 {% set of_class %}OVER (PARTITION BY {{ keys | reject("eq", "val") | join }}, class){% endset %}
 {% set of_value %}OVER (PARTITION BY {{ keys | join }}){% endset %}
-{% set bells = spec.treated("gaussian") %}
+{% set gaussians = spec.treated("gaussian") %}
 {% set multinomial, bernoulli = spec.treated("multinomial"), spec.treated("bernoulli") %}
 {% set pairs = spec.pairs | map(attribute="name") | list %}
 {% set floors = "floor" in (spec.smoothing, spec.word_smoothing) %}
@@ -31,11 +31,11 @@
 {% set ln = d.ln("probability" | safe) %}
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
-  SELECT v.{{ keys | join(", v.") }}, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS {{ d.double }}) AS seen{% if bells %},
+  SELECT v.{{ keys | join(", v.") }}, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS {{ d.double }}) AS seen{% if gaussians %},
     v.pooled_total, v.pooled_squares, c.total, c.squares{% endif %}
 
   FROM (
-    SELECT {{ keys | join }}, CAST(SUM(freq) AS {{ d.double }}) AS pooled{% if bells %}, SUM(total) AS pooled_total, SUM(squares) AS pooled_squares{% endif %}
+    SELECT {{ keys | join }}, CAST(SUM(freq) AS {{ d.double }}) AS pooled{% if gaussians %}, SUM(total) AS pooled_total, SUM(squares) AS pooled_squares{% endif %}
 
     FROM {{ counts }} WHERE attribute <> {{ PRIOR | lit }} GROUP BY {{ keys | join }}
   ) v
@@ -58,8 +58,8 @@ Totals AS (
 {% endif %}
     COALESCE(NULLIF(SUM(seen) {{ of_class }}, 0), SUM(pooled) {{ of_class }}) AS class_rows
   FROM Grid
-{% if bells %}
-  WHERE attribute NOT IN ({{ bells | lits }})
+{% if gaussians %}
+  WHERE attribute NOT IN ({{ gaussians | lits }})
 {% endif %}
 ),
 {% if spec.smoothing == "floor" %}
@@ -88,7 +88,7 @@ Smoothed AS (
   WHERE attribute NOT IN ({{ pairs | lits }})
 {% endif %}
 ),
-{% if bells %}
+{% if gaussians %}
 -- Bells: each class's mean and sample variance, which is kept above a billionth of the column's.
 Spreads AS (
   SELECT {{ keys | join }}, class,
@@ -96,7 +96,7 @@ Spreads AS (
     CASE WHEN seen > 1 THEN (squares - total * total / seen) / (seen - 1) END AS within,
     (pooled_squares - pooled_total * pooled_total / pooled) / NULLIF(pooled - 1, 0) AS overall
   FROM Grid
-  WHERE attribute IN ({{ bells | lits }}) AND pooled > 1
+  WHERE attribute IN ({{ gaussians | lits }}) AND pooled > 1
     AND pooled_squares - pooled_total * pooled_total / pooled > pooled_squares * {{ 1e-12 | lit }}
 ),
 Bells AS (
@@ -136,7 +136,7 @@ UNION ALL
   {% endif %}
 {% endset %}
 SELECT {{ row(weight) }} FROM Smoothed
-{% if bells %}
+{% if gaussians %}
 UNION ALL
 SELECT {{ row("-%s / 2" | safe % d.ln("spread * %s" | safe % (6.283185307179586 | lit)), m.null("double"), "mean" | safe, "1 / (2 * spread)" | safe) }} FROM Bells
 {% endif %}

@@ -64,9 +64,9 @@
 {% endmacro %}
 
 {% macro weight(lookup, k, staged) %}
-  {% if lookup.bells %}
-    {% set distance %}({{ ref(lookup.codes[0], staged) }} - {{ lookup.bells[k][0] | lit }}){% endset %}
-    COALESCE({{ lookup.lists[k][0] | lit }} - {{ lookup.bells[k][1] | lit }} * {{ distance }} * {{ distance }}, 0)
+  {% if lookup.gaussians %}
+    {% set distance %}({{ ref(lookup.codes[0], staged) }} - {{ lookup.gaussians[k][0] | lit }}){% endset %}
+    COALESCE({{ lookup.lists[k][0] | lit }} - {{ lookup.gaussians[k][1] | lit }} * {{ distance }} * {{ distance }}, 0)
   {% elif lookup.joined %}
     COALESCE({{ lookup.alias }}.w{{ k + 1 }}, 0)
   {% elif lookup.codes | length == 1 and not (staged or d.element or lookup.by_split) %}

@@ -6,9 +6,9 @@
   {% set place, choices = "place_" | safe + each.alias, [] %}
   {% set all = each.lists[1:] | sum(start=[]) %}
   {% set index %}{{ place }}{% if each.lists[2:] %} + (k - 2) * {{ each.lists[0] | length }}{% endif %}{% endset %}
-  {% if each.bells or each.joined %}
+  {% if each.gaussians or each.joined %}
     {% for k in range(classes | length) %}{% do choices.append(lookup.weight(each, k, true)) %}{% endfor %}
-    {{ m.choose("k" | safe, choices[1:], 2) }}{% if each.bells %} - {{ choices[0] }}{% endif %}
+    {{ m.choose("k" | safe, choices[1:], 2) }}{% if each.gaussians %} - {{ choices[0] }}{% endif %}
   {% elif d.packed_element %}
     COALESCE({{ d.packed_element(("%8.3f" * all | length) | format(*all) | lit, index) }}, 0)
   {% elif d.json_element or all | length <= d.longest_list %}
@@ -20,7 +20,7 @@
 {% endmacro %}
 
 {% for each in lookups %}
-  {% if each.bells or each.joined %}
+  {% if each.gaussians or each.joined %}
     {% do kept.extend(each.codes | map(attribute="input.alias")) %}
   {% else %}
     {% do places.update({"place_" + each.alias: lookup.index(each, true)}) %}

@@ -1,0 +1,71 @@
+"""The contact lenses example, start to finish, in memory."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nbsql.api.database import connect
+from nbsql.api.model import Model
+from nbsql.evaluate.metrics import Evaluation
+from nbsql.present import verdict
+from nbsql.present.blocks import Block, Document, Paragraph, Table, percent
+from nbsql.sessions.session import Watcher
+
+LENSES = Path(__file__).parent.parent / "lenses.csv"
+SUBJECT = {
+    "age": "presbyopic",
+    "prescription": "hypermetrope",
+    "astigmatic": "no",
+    "tears": "normal",
+}
+HELD_OUT, REPEATS = 6, 100
+
+
+@dataclass(repr=False)
+class Demo(Document):
+    model: Model
+    predicted: str  # for the subject
+    products: dict[str, float]  # the subject's exp(score), by class
+    training: Evaluation
+    holdouts: Evaluation
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def blocks(self) -> list[Block]:
+        (run,) = self.training.runs
+        products = sorted(self.products.items(), key=lambda each: -each[1])
+        return [
+            *self.model.show().blocks(),
+            Table(
+                f"Subject 99 ({', '.join(SUBJECT.values())}) is predicted {self.predicted}",
+                ["class", "exp(score)"],
+                [[label, f"{product:.7f}"] for label, product in products],
+                "The prior times each P(value | class), where a zero counts as"
+                f" {self.model.parameters.spec.floor:g}.",
+            ),
+            Paragraph(
+                f"On its own training rows the model gets {run.correct} of {run.rows} right"
+                f" ({percent(self.training.accuracy)}). That flatters it, so {HELD_OUT} rows are"
+                f" now held out at random, {len(self.holdouts.runs)} times."
+            ),
+            Paragraph(verdict.headline(self.holdouts), "lead"),
+            verdict.runs(self.holdouts),
+            Paragraph("Next, on your own rows: nbsql evaluate FILE.csv --target COLUMN", "note"),
+        ]
+
+
+def demo(watcher: Watcher | None = None) -> Demo:
+    options: dict[str, Any] = {"target": "lens", "id": "id"}
+    with connect(LENSES) as db:
+        db.session.watchers.extend([watcher] if watcher else [])
+        # Database.fit would keep the model of a data file in a file.
+        learner = db.learner(dict(options))
+        learner.survey()
+        model = Model(learner.learn_from_all())
+        training = db.evaluate(test=LENSES.stem, **options)
+        holdouts = db.evaluate(holdout=HELD_OUT, repeats=REPEATS, **options)
+    subject = next(iter(model.predict(row=SUBJECT, scores=True) or []))
+    products = {label: math.exp(subject[f"score_{label}"]) for label in model.classes}
+    return Demo(model, subject.predicted, products, training, holdouts)

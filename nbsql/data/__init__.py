@@ -1,0 +1,1 @@
+"""Columns, tables and single values as nbsql sees them, whatever the engine."""

@@ -1,1 +1,0 @@
-"""Connections and files. Nothing here knows Naive Bayes."""

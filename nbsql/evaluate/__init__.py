@@ -1,0 +1,1 @@
+"""Fits on one side of each split and scores the other."""

@@ -1,0 +1,1 @@
+"""Data files and frames, in and out. No Naive Bayes."""

@@ -1,1 +1,0 @@
-"""Asks a live database for counts and summaries, and decides what to ask next."""

@@ -1,0 +1,1 @@
+"""What a model is: its spec, counts and weights. No SQL and no database."""

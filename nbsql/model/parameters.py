@@ -1,0 +1,200 @@
+"""What a model knows. The counts are the model; the weights follow from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from nbsql.data.columns import Kind
+from nbsql.data.values import key_of, value_of
+from nbsql.errors import Error, listed, not_found
+from nbsql.model.spec import NOTHING, PRIOR, Spec
+
+Cell = tuple[str, str, str, str]  # attribute, value, given, class
+Edges = dict[str, tuple[float, ...]]  # by feature; a Gaussian feature has its centre here
+
+RULED_OUT = -1e200  # stands for ln 0, which some engines refuse
+LARGEST = 1e308  # the open end of an outer bin
+TIE = 1e-9
+BYTES_PER_WEIGHT = 60  # roughly, when written into a statement
+
+MOST_CLASSES = 500
+MOST_VALUES = 1_000_000  # in one feature
+MOST_WEIGHTS = 20_000_000  # values times classes, in one model
+
+
+@dataclass(eq=False)
+class Counts:
+    freq: dict[Cell, float] = field(default_factory=dict)
+    # For Gaussian features: the sum, and the sum of squares, of the distances from the centre.
+    moments: dict[Cell, tuple[float, float]] = field(default_factory=dict)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counts):
+            return NotImplemented
+        return (self.freq, self.moments) == (other.freq, other.moments)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[Any]]) -> "Counts":
+        counts = cls()
+        for attribute, value, given, label, freq, *sums in rows:
+            counts.freq[attribute, value, given, label] = float(freq)
+            if sums and sums[0] is not None:
+                counts.moments[attribute, value, given, label] = (sums[0], sums[1])
+        return counts
+
+    def size(self) -> int:
+        return len(self.freq)
+
+    def priors(self) -> dict[str, float]:
+        return {cell[3]: freq for cell, freq in self.freq.items() if cell[0] == PRIOR}
+
+    def values(self, most: int) -> dict[str, list[str]]:
+        """The values of each attribute that has no more than so many."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for attribute, value, given, _ in self.freq:
+            if given == NOTHING:
+                found[attribute].add(value)
+        return {name: list(own) for name, own in found.items() if len(own) <= most}
+
+    def add(self, other: "Counts", sign: int = 1) -> "Counts":
+        for cell, freq in other.freq.items():
+            self.freq[cell] = total = self.freq.get(cell, 0) + sign * freq
+            if cell in other.moments:
+                old, new = self.moments.get(cell, (0, 0)), other.moments[cell]
+                self.moments[cell] = (old[0] + sign * new[0], old[1] + sign * new[1])
+            if abs(total) <= 1e-12 * freq:  # fractional weights leave dust
+                del self.freq[cell]
+                self.moments.pop(cell, None)
+        return self
+
+    def rows(self, with_given: bool, with_moments: bool) -> list[tuple[str | float | None, ...]]:
+        if not (with_given or with_moments):
+            return [(name, value, label, n) for (name, value, _, label), n in self.freq.items()]
+        return [
+            (
+                *cell[: 2 + with_given],
+                cell[3],
+                n,
+                *self.moments.get(cell, (None, None)) * with_moments,
+            )
+            for cell, n in self.freq.items()
+        ]
+
+    def of(self, attribute: str) -> dict[tuple[str, str], dict[str, float]]:
+        """One attribute's counts, by (value, given) and class."""
+        return self.by_attribute.get(attribute, {})
+
+    @cached_property
+    def by_attribute(self) -> dict[str, dict[tuple[str, str], dict[str, float]]]:
+        result: dict[str, dict[tuple[str, str], dict[str, float]]] = defaultdict(dict)
+        for (attribute, value, given, label), freq in self.freq.items():
+            result[attribute].setdefault((value, given), {})[label] = freq
+        return dict(result)
+
+
+class PackedCounts(Counts):
+    """Many counts in an Arrow table, unpacked on first use. A fit alone makes none."""
+
+    def __init__(self, priors: dict[str, float], values: dict[str, list[str]], table: Any) -> None:
+        self._priors, self._values, self._table = priors, values, table
+
+    def size(self) -> int:
+        return len(self._table)
+
+    def priors(self) -> dict[str, float]:
+        return self._priors
+
+    def values(self, most: int) -> dict[str, list[str]]:
+        return {name: own for name, own in self._values.items() if len(own) <= most}
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("freq", "moments"):
+            raise AttributeError(name)
+        columns = (column.to_pylist() for column in self._table.columns)
+        counts = Counts.from_rows(zip(*columns, strict=True))
+        self.freq, self.moments = counts.freq, counts.moments
+        return getattr(self, name)
+
+
+@dataclass
+class Parameters:
+    spec: Spec
+    edges: Edges
+    counts: Counts
+
+    @cached_property
+    def class_rows(self) -> dict[str, float]:
+        """Rows per class, least class first."""
+        rows = self.counts.priors()
+        return {label: rows[label] for label in ranked(rows, self.spec.target_kind)}
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.class_rows)
+
+    def is_consistent(self) -> bool:
+        """No count is negative, and no column has more cells in a class than the class has rows."""
+        totals: dict[tuple[str, str], float] = defaultdict(float)
+        for (attribute, _, _, label), freq in self.counts.freq.items():
+            if freq < 0 or label not in self.class_rows:
+                return False
+            totals[attribute, label] += freq
+        for cell, (total, squares) in self.counts.moments.items():
+            if squares * self.counts.freq[cell] < total * total * (1 - 1e-6):  # variance under 0
+                return False
+        repeatable = set(self.spec.treated("multinomial", "bernoulli"))
+        return self.spec.long or all(
+            attribute in repeatable or total <= self.class_rows[label] * (1 + 1e-9)
+            for (attribute, label), total in totals.items()
+        )
+
+    def positive(self, asked: object = None) -> str:
+        """The class that a cutoff is about: the one asked for, or else the rarest."""
+        if asked is None:
+            return min(reversed(self.class_rows), key=self.class_rows.__getitem__)
+        key = key_of(asked, self.spec.target_kind, "--positive")
+        if key not in self.class_rows:
+            raise not_found("class", str(asked), self.class_rows)
+        return key
+
+
+@dataclass
+class Weights:
+    """Log weights, each a list with one entry for each of `classes`."""
+
+    parameters: Parameters
+    classes: list[str]
+    cells: dict[str, dict[tuple[str, str], list[float]]] = field(default_factory=dict)
+    # A Gaussian term is its weight less curve * (x - centre - mean) ** 2.
+    gaussians: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+
+    @property
+    def prior(self) -> list[float]:
+        return self.cells[PRIOR][NOTHING, NOTHING]
+
+
+def ranked(classes: Iterable[str], kind: Kind) -> list[str]:
+    return sorted(classes, key=lambda label: value_of(label, kind))
+
+
+def check_classes(spec: Spec, classes: Sequence[str]) -> None:
+    if not classes:
+        raise Error(f"There is nothing to learn: no row of {spec.source} has a {spec.target!r}.")
+    if len(classes) == 1:
+        raise Error(
+            f"The target {spec.target!r} has only one class, {classes[0]!r}."
+            " A classifier needs rows of at least two."
+        )
+    if len(classes) > MOST_CLASSES:
+        raise Error(
+            f"The target {spec.target!r} has more than the limit of {MOST_CLASSES} classes."
+        )
+    if spec.target_kind == "integer" and any(abs(float(each)) >= 2**63 for each in classes):
+        raise Error(
+            f"The target {spec.target!r} has a class too large for a 64-bit integer."
+            " Make it text in a --query."
+        )
+    if spec.priors and set(spec.priors) != set(classes):
+        raise Error(f"--priors must name exactly the classes {listed(classes)}.")

@@ -1,0 +1,121 @@
+"""Scores one row in Python, by adding up a model's weights."""
+
+import difflib
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nbsql.data import values
+from nbsql.data.columns import match_name
+from nbsql.data.float32 import as_meant
+from nbsql.errors import not_found
+from nbsql.model.parameters import RULED_OUT, TIE, Weights
+from nbsql.model.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
+from nbsql.options import require
+
+
+@dataclass(frozen=True)
+class Prediction:
+    predicted: Any  # None if every class is ruled out
+    probability: float | None
+    probabilities: dict[Any, float]
+    scores: dict[Any, float]
+
+
+def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
+    """A column that is left out is missing, unless a stray name looks like its misspelling."""
+    require(hasattr(row, "items"), "A row is a mapping of column names to values.")
+    if all(column in row for column in columns):
+        return row
+    result = {match_name(str(name), columns) or str(name): value for name, value in row.items()}
+    absent = [column for column in columns if column not in result]
+    for name in result.keys() - set(columns):
+        if len(absent) == len(columns) or difflib.get_close_matches(name, absent, cutoff=0.7):
+            raise not_found("feature", name, absent, "the model")
+    return result
+
+
+class SingleScorer:
+    def __init__(self, weights: Weights, spec: Spec) -> None:
+        self.weights, self.spec, self.edges = weights, spec, weights.parameters.edges
+        self.columns = list(dict.fromkeys(feature.column for feature in spec.features))
+        self.labels = [values.value_of(label, spec.target_kind) for label in weights.classes]
+        self.discrete = [feature for feature in spec.features if feature.is_discrete]
+        self.others = [feature for feature in spec.features if not feature.is_discrete]
+        self.tables: list[tuple[Term, Mapping[tuple[Any, Any], list[float]]]] = [
+            (term, weights.cells.get(term.name, {}))
+            for term in spec.scoring_terms
+            if spec.by_name[term.feature].is_discrete
+        ]
+
+    def key(self, feature: Feature, value: Any) -> str | None:
+        if feature.treatment == "category":
+            key = self.category(feature, value)
+        else:
+            number = self.number(feature, value)
+            key = None if number is None else str(bisect_left(self.edges[feature.name], number) + 1)
+        return MISSING if key is None and self.spec.missing == "category" else key
+
+    def category(self, feature: Feature, value: Any) -> str | None:
+        key = values.key_of(value, feature.kind, feature.column)
+        if key is None or isinstance(value, str):
+            return key
+        known = self.weights.parameters.counts.of(feature.name)
+        if (key, NOTHING) in known:
+            return key
+        truth = values.TRUTH.get(key.lower())
+        if truth and feature.kind == "text":
+            spellings = values.truth_keys(each for each, _ in known) or (key, key)
+            return spellings[0] if truth == "true" else spellings[1]
+        if values.NUMBER.fullmatch(key) and "." in key:
+            return values.key_of(as_meant(float(value)), "number", feature.column)
+        return key
+
+    def number(self, feature: Feature, value: Any) -> float | None:
+        number = values.number_of(value, feature.kind, feature.column)
+        return None if number is None else as_meant(number)
+
+    def addends(self, feature: Feature, value: Any) -> list[list[float] | None]:
+        table = self.weights.cells.get(feature.name)
+        if not table or values.is_missing(value, feature.kind):
+            return []
+        if feature.is_words:
+            text = values.spaced(str(value)) if self.spec.splits_characters else str(value)
+            words = values.words_of(text)
+            keys = words if feature.treatment == "multinomial" else [NOTHING, *set(words)]
+            return [table.get((key, NOTHING)) for key in keys]
+        number = self.number(feature, value)
+        if number is None:
+            return []
+        x, gaussians = number - self.edges[feature.name][0], self.weights.gaussians[feature.name]
+        return [
+            table[NOTHING, NOTHING],
+            [-curve * (x - mean) * (x - mean) for mean, curve in gaussians],
+        ]
+
+    def predict(self, row: Mapping[str, Any]) -> Prediction:
+        row = by_column(row, self.columns)
+        keys = {each.name: self.key(each, row.get(each.column)) for each in self.discrete}
+        addends: list[list[float] | None] = [self.weights.prior]
+        for term, table in self.tables:
+            if not term.given:
+                addends.append(table.get((keys[term.feature], NOTHING)))
+            elif None not in (parents := [keys[name] for name in term.given]):
+                given = PARENT_SEPARATOR.join(map(str, parents))
+                addends.append(table.get((keys[term.feature], given)))
+        for feature in self.others:
+            addends += self.addends(feature, row.get(feature.column))
+        scores = list(map(sum, zip(*filter(None, addends), strict=True)))
+        best = max(scores)
+        by_label = dict(
+            zip(self.labels, [s if s > RULED_OUT / 2 else -math.inf for s in scores], strict=True)
+        )
+        if best < RULED_OUT / 2:
+            return Prediction(None, None, {}, by_label)
+        odds = [math.exp(score - best) for score in scores]
+        total = sum(odds)
+        winner = max(rank for rank, score in enumerate(scores) if score >= best - TIE)
+        probabilities = {label: each / total for label, each in zip(self.labels, odds, strict=True)}
+        return Prediction(self.labels[winner], odds[winner] / total, probabilities, by_label)

@@ -1,0 +1,1 @@
+"""The article's stages: RawData, Priors, AttrClass, Weights, Fit and Decision."""

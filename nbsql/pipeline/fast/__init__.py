@@ -1,0 +1,1 @@
+"""Faster forms of AttrClass and Fit, which tests hold equal to the article's."""

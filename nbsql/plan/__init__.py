@@ -1,1 +1,0 @@
-"""Pure functions from a spec to SQL statements. Nothing here imports a driver."""

@@ -1,0 +1,1 @@
+"""Scores rows with a fitted model, and puts the result where it was asked for."""

@@ -1,0 +1,1 @@
+"""Builds SQL: quoting, expressions, named stages and scripts. No Naive Bayes and no driver."""

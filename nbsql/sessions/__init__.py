@@ -1,0 +1,1 @@
+"""What all connections share: running statements, transactions and streams."""

@@ -1,0 +1,1 @@
+"""Finds the rows that a command names, and checks that they can be read."""

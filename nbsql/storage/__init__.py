@@ -1,0 +1,1 @@
+"""Keeps models, in tables or in files."""

@@ -1,0 +1,277 @@
+"""Emitted scripts, run through each engine's own client."""
+
+import re
+import subprocess
+import sys
+
+import duckdb
+import pytest
+import sqlglot
+import tsql_parser
+from conftest import ROOT
+from pytest import approx
+from samples import KEYED_T, LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, flat, keyed, mixed
+
+import nbsql
+from nbsql import emit
+from nbsql.engines import DIALECTS
+
+
+def blind(engine, **options):
+    return {"dialect": engine.name, "columns": KEYED_T, "id": "id", "target": "y", **options}
+
+
+def counts(engine, name="nb_t"):
+    return engine.connect().model(name).parameters.counts.freq
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_example_scripts_have_not_drifted(dialect):
+    """To rewrite them: make examples"""
+    script = emit.fit("lenses", dialect=dialect, target="lens", id="id", columns=LENS_COLUMNS)
+    assert script == (ROOT / "docs" / "examples" / f"{dialect}.sql").read_text()
+
+
+def test_help_and_blind_scripts_import_no_driver():
+    code = """if True:
+        import sys
+        from nbsql.cli import main
+        main(["--help"])
+        main("emit fit --dialect mssql --table t --target y --columns x:number,y:text".split())
+        assert not {"duckdb", "sqlalchemy", "numpy"} & set(sys.modules)
+    """
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode
+        == 0
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"binning": "width", "bins": 4, "missing": "category"},
+        {"gaussian": "amount", "edges": "order=5,15", "weight": "id", "priors": "uniform"},
+    ],
+)
+def test_a_script_makes_the_model_of_a_live_fit_and_can_run_twice(engine, options):
+    engine.table("t", MIXED_COLUMNS, mixed(70))
+    options = {"target": "class", "id": "id", **options}
+    script = emit.fit("t", source=engine.url, **options)
+    assert engine.tables() == ["t"]
+    assert [engine.run_script(script)[0] for _ in range(2)] == [True, True]
+    db = engine.connect()
+    ours, live = db.model(), db.fit("t", model="live", **options)
+    assert ours.parameters.counts.freq == live.parameters.counts.freq
+    ours, live = (chances(m.predict("t", id="id", probabilities=True)) for m in (ours, live))
+    assert flat(ours) == approx(flat(live), abs=1e-9)
+
+
+@pytest.mark.parametrize("careless", [False, True])
+@pytest.mark.parametrize("fault", ["empty", "one class", "missing column", "other target"])
+def test_a_failing_script_leaves_the_model_whole(engine, fault, careless):
+    engine.table("t", KEYED_T, keyed(T))
+    assert engine.run_script(emit.fit("t", **blind(engine)))[0]
+    before, tables = counts(engine), engine.tables()
+    options, cause = {
+        "empty": ({"where": "id < 0"}, "rows are empty"),
+        "one class": ({"where": "y = 'a'"}, "from 2 to"),
+        "missing column": ({"columns": KEYED_T | {"shape": "text"}}, "shape"),
+        "other target": ({"target": "size"}, "--replace"),
+    }[fault]
+    succeeded, output = engine.run_script(emit.fit("t", **blind(engine, **options)), careless)
+    assert cause in output
+    assert careless or not succeeded
+    assert (counts(engine), engine.tables()) == (before, tables)
+
+
+def test_a_blind_view_follows_a_refit_or_fails(engine):
+    engine.table("t", KEYED_T | {"extra": "text"}, [(*row, "x") for row in keyed(T)])
+    engine.connect().fit("t", target="y", id="id", exclude="extra")
+    assert engine.run_script(emit.predict("t", model="nb_t", view="live", **blind(engine)))[0]
+    assert engine.sql("SELECT predicted FROM live WHERE id = 4") == [("b",)]
+    engine.insert("t", [(n, "blue", "L", "c", "x") for n in range(5, 15)])
+    engine.connect().fit("t", target="y", id="id", exclude="extra")
+    assert engine.sql("SELECT predicted FROM live WHERE id = 4") == [("c",)]
+    engine.connect().fit("t", target="y", id="id")
+    with pytest.raises(Exception, match="does not declare"):
+        engine.sql("SELECT predicted FROM live")
+
+
+def test_a_connected_view_fails_once_the_classes_change(engine):
+    engine.table("t", KEYED_T, keyed(T))
+    db = engine.connect()
+    db.fit("t", target="y", id="id").predict("t", view="live")
+    assert len(engine.sql("SELECT * FROM live")) == 5
+    engine.insert("t", [(9, "blue", "L", "c")])
+    db.fit("t", target="y", id="id")
+    with pytest.raises(Exception, match="other classes"):
+        engine.sql("SELECT * FROM live")
+
+
+def test_a_blind_prediction_checks_its_id_and_classes(engine):
+    engine.table("t", KEYED_T, keyed(T))
+    engine.table("twice", KEYED_T, keyed(T) * 2)
+    engine.connect().fit("t", target="y", id="id", smoothing="laplace")
+    options = blind(engine, model="nb_t", probabilities=True, classes="b,a")
+    assert engine.select(emit.predict("t", **options))[0] == approx(
+        (0, "a", 216 / 241, 25 / 241, 216 / 241)
+    )
+    assert "must be unique" in engine.run_script(emit.predict("twice", **options))[1]
+    assert (
+        "other classes" in engine.run_script(emit.predict("t", **options | {"classes": "a,c"}))[1]
+    )
+
+
+def test_a_script_fills_a_table_and_replaces_it_only_if_told(engine):
+    engine.table("t", KEYED_T, keyed(T))
+    engine.connect().fit("t", target="y", id="id")
+    script = emit.predict("t", **blind(engine, model="nb_t", into="scores"))
+    assert [engine.run_script(script)[0] for _ in range(2)] == [True, False]
+    script = emit.predict(
+        "t", **blind(engine, model="nb_t", into="scores", replace=True, where="id < 2")
+    )
+    assert [engine.run_script(script)[0] for _ in range(2)] == [True, True]
+    assert engine.sql("SELECT COUNT(*) FROM scores") == [(2,)]
+    assert not [name for name in engine.tables() if "nbsql" in name]
+
+
+def test_an_inline_select_needs_no_model_tables(engine):
+    engine.table("t", MIXED_COLUMNS, mixed(50))
+    db = engine.connect()
+    model = db.fit("t", target="class", id="id")
+    expected = approx(flat(sorted(model.predict("t", id="id"))))
+    db.export("m.json")
+    scripts = [
+        emit.predict("t", source=db, inline=True, id="id"),
+        emit.predict("t", dialect=engine.name, model="m.json", id="id"),
+    ]
+    db.drop("nb_t")
+    for script in scripts:
+        assert flat(sorted(engine.select(script))) == expected
+
+
+def test_an_export_printed_by_the_client_is_a_model(engine):
+    if not engine.client[0]:
+        pytest.skip(f"needs the {engine.name} client")
+    engine.table("t", MIXED_COLUMNS, mixed(50))
+    model = engine.connect().fit("t", target="class", id="id", gaussian="amount")
+    script = emit.export(dialect=engine.name, model="nb_t")
+    succeeded, output = engine.run_script(".mode csv\n" * (engine.name == "duckdb") + script)
+    assert succeeded
+    saved = engine.folder / "saved.txt"
+    saved.write_text(output)
+    assert nbsql.load(saved).parameters == model.parameters
+    saved.write_text(output[: len(output) // 2])
+    with pytest.raises(nbsql.Error, match="damaged"):
+        nbsql.load(saved)
+
+
+@pytest.mark.parametrize("connected", [True, False])
+def test_scripts_update_and_forget(writing_engine, connected):
+    engine, columns = writing_engine, KEYED_T | {"x": "number"}
+    engine.table("t", columns, [(*row, row[0] * 1.0) for row in keyed(T)])
+    engine.table("more", columns, [(9, "green", "S", "c", 7.0)])
+    model = engine.connect().fit("t", target="y", id="id", smoothing="laplace")
+    before, tables = dict(model.parameters.counts.freq), engine.tables()
+    options = blind(engine, model="nb_t", smoothing="laplace", columns=columns)
+    options = {"source": engine.url} if connected else options
+    engine.release()
+    update, forget = emit.update("more", **options), emit.forget("more", **options)
+    assert "counts them twice" in update
+    assert engine.run_script(update)[0]
+    assert counts(engine)[("x", "5", "-", "c")] == 1
+    assert engine.sql("SELECT COUNT(DISTINCT class) FROM nb_t_weights") == [(3,)]
+    assert engine.run_script(forget)[0]
+    assert (counts(engine), engine.tables()) == (before, tables)
+    assert "more than the model" in engine.run_script(forget, careless=True)[1]
+    assert counts(engine) == before
+
+
+def test_a_script_for_a_very_wide_table(engine):
+    columns = KEYED_T | {f"c{n}": "text" for n in range(600 if engine.mysql else 1500)}
+    native = {name: "VARCHAR(1)" if name[1:].isdigit() else kind for name, kind in columns.items()}
+    engine.table("t", native, [(*row, *"k" * (len(columns) - 4)) for row in keyed(T)])
+    options = blind(engine, columns=columns, smoothing="laplace", model="nb_t")
+    assert engine.run_script(emit.fit("t", **options))[0]
+    assert engine.select(emit.predict("t", **options))[0] == approx((0, "a", 216 / 241))
+
+
+def test_a_search_cannot_be_blind():
+    with pytest.raises(nbsql.Error, match="Emit with a connection"):
+        emit.fit("t", dialect="duckdb", target="y", columns=KEYED_T, method="tan")
+
+
+def test_names_do_not_escape_from_comments():
+    script = emit.fit("t\nDROP TABLE t; */", dialect="sqlite", target="y", columns=KEYED_T)
+    assert script.partition("\n\n")[0].count("\n") == 7
+
+
+def vendor_scripts(dialect, tmp_path):
+    """Scripts that cover every stage, for an engine that cannot run here."""
+    columns = {"id": "integer", "age": "text", "n": "integer", "x": "number", "lens": "text"}
+    options = {"dialect": dialect, "columns": columns, "target": "lens", "id": "id"}
+    connection = duckdb.connect()
+    connection.execute("CREATE TABLE t (id INT, age TEXT, n INT, x DOUBLE, lens TEXT)")
+    rows = [(row[0], row[1], row[0] % 5, len(row[4]) + row[0] / 7, row[5]) for row in LENSES]
+    connection.executemany("INSERT INTO t VALUES (?, ?, ?, ?, ?)", rows)
+    model = nbsql.connect(connection).fit("t", target="lens", id="id", model=tmp_path / "m.json")
+    scripts = {
+        "fit": emit.fit("t", **options),
+        "predict": emit.predict("t", model="nb_t", **options),
+        "inline": emit.predict("t", dialect=dialect, model=model.name, id="id"),
+        "explain": emit.explain("t", model="nb_t", **options),
+        "evaluate": emit.evaluate("t", folds=3, **options),
+    }
+    return scripts, options, connection, model
+
+
+@pytest.mark.server
+@pytest.mark.skipif(not tsql_parser.available(), reason="make test-engines installs the parser")
+def test_microsofts_parser_accepts_the_tsql(tmp_path):
+    scripts, options, _, _ = vendor_scripts("mssql", tmp_path)
+    typed = options | {"columns": MIXED_COLUMNS | {"at": "timestamp"}, "target": "flag"}
+    scripts |= {
+        "types": emit.fit("dbo.t", gaussian="amount", binning="width", categorical="day", **typed),
+        "into": emit.predict("t", model="m", into="s", replace=True, cutoff=0.2, **typed),
+        "view": emit.predict("t", model="m", view="s", replace=True, **options),
+        "holdout": emit.evaluate("t", repeats=3, weight="n", **options),
+        "update": emit.update("t", model="m", **options),
+        "export": emit.export(dialect="mssql", model="m"),
+        "long": emit.fit("t", dialect="mssql", target="y", long="id,a,v", numeric="x"),
+    }
+    assert {name: tsql_parser.errors(script) for name, script in scripts.items()} == {
+        name: [] for name in scripts
+    }
+
+
+@pytest.mark.parametrize(("dialect", "reader"), [("mssql", "tsql"), ("oracle", "oracle")])
+def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp_path):
+    """DuckDB makes the tables. Session settings, locks and collations have no counterpart there."""
+    scripts, _, connection, model = vendor_scripts(dialect, tmp_path)
+    db = nbsql.connect(connection)
+    db.fit("t", target="lens", id="id", features="age")
+
+    def run(script):
+        script = re.sub(r"^--.*\n| COLLATE \w+", "", script, flags=re.M)
+        script = re.sub(r"(?<=\d)d\b", "e0", script)
+        script = re.sub(r"(e[-+]\d+)e0", r"\1", script)
+        rows = []
+        for statement in re.split(r";\n(?:/\n)?", script):
+            if re.match(r"\s*(WITH|SELECT|INSERT|DELETE)", statement):
+                tree = sqlglot.parse_one(statement, read=reader)
+                sql = tree.sql("duckdb").replace(" FROM dual", "")
+                sql = re.sub(r"AS (REAL|FLOAT|BINARY_DOUBLE)\)", "AS DOUBLE)", sql)
+                rows = connection.execute(sql).fetchall()
+        return rows
+
+    connection.execute("CREATE MACRO TO_NUMBER(x) AS CAST(x AS DOUBLE)")
+    run(scripts["fit"])
+    assert db.model("nb_t").parameters.counts.freq == model.parameters.counts.freq
+    expected = approx(flat(sorted(model.predict("t", id="id"))), abs=1e-9)
+    assert flat(sorted(run(scripts["predict"]))) == expected
+    assert flat(sorted(run(scripts["inline"]))) == expected
+    assert len(run(scripts["explain"])) == 24 * 4
+    live = db.evaluate("t", target="lens", id="id", folds=3)
+    assert run(scripts["evaluate"])[0] == approx(
+        (24, live.accuracy, live.baseline_accuracy, live.log_loss)
+    )
