@@ -1,1 +1,5 @@
-"""The Python API."""
+"""The Python API, and what each verb does.
+
+`Database` and `Model` turn a call's keywords into a request (requests.py), and hand it to the
+verb's flow: fitting.py, scoring.py, evaluating.py or changing.py. The command line does the same.
+"""

@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from nbsql.api.database import connect
+from nbsql.api.fitting import learner_for
 from nbsql.api.model import Model
+from nbsql.api.stored import OpenModel
 from nbsql.evaluate.metrics import Evaluation
+from nbsql.options import ModelOptions, RowOptions
+from nbsql.predict.fitted import Fitted
 from nbsql.present import verdict
 from nbsql.present.blocks import Block, Document, Paragraph, Table, percent
 from nbsql.sessions.session import Watcher
@@ -19,7 +22,8 @@ SUBJECT = {
     "astigmatic": "no",
     "tears": "normal",
 }
-HELD_OUT, REPEATS = 6, 100
+HELD_OUT = 6
+REPEATS = 100
 
 
 @dataclass(repr=False)
@@ -57,15 +61,15 @@ class Demo(Document):
 
 
 def demo(watcher: Watcher | None = None) -> Demo:
-    options: dict[str, Any] = {"target": "lens", "id": "id"}
     with connect(LENSES) as db:
-        db.session.watchers.extend([watcher] if watcher else [])
+        if watcher:
+            db.session.watchers.append(watcher)
         # Database.fit would keep the model of a data file in a file.
-        learner = db.learner(dict(options))
+        learner = learner_for(db.reader, RowOptions(id="id"), ModelOptions(target="lens"))
         learner.survey()
-        model = Model(learner.learn_from_all())
-        training = db.evaluate(test=LENSES.stem, **options)
-        holdouts = db.evaluate(holdout=HELD_OUT, repeats=REPEATS, **options)
+        model = Model(OpenModel(Fitted(learner.learn_from_all())))
+        training = db.evaluate(target="lens", id="id", test=LENSES.stem)
+        holdouts = db.evaluate(target="lens", id="id", holdout=HELD_OUT, repeats=REPEATS)
     subject = next(iter(model.predict(row=SUBJECT, scores=True) or []))
     products = {label: math.exp(subject[f"score_{label}"]) for label in model.classes}
     return Demo(model, subject.predicted, products, training, holdouts)

@@ -3,11 +3,10 @@
 import functools
 import importlib
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, ClassVar
 
 from nbsql.errors import Error
-from nbsql.files.results import csv_batches, write_result
+from nbsql.files.results import csv_batches
 from nbsql.predict.outputs import Output
 from nbsql.sessions.session import Session
 
@@ -57,7 +56,9 @@ class Rows:
         line_up: Callable[[Any], Any] | None = None,
     ) -> None:
         """`line_up` gives a pandas result the index of the frame that it came from."""
-        self._session, self._prepare, self._line_up = session, prepare, line_up
+        self._session = session
+        self._prepare = prepare
+        self._line_up = line_up
         self._query = result.source.query(result.stage, result.select)
         self._columns = result.columns
         self.columns = result.names
@@ -67,10 +68,6 @@ class Rows:
         if for_csv:
             return csv_batches(self._session, self._query, self._columns, self._prepare)
         return self._session.batches(self._query, len(self.columns), self._prepare)
-
-    def _write(self, path: Path) -> int:
-        """For `output=`, which has checked the path. Returns the number of rows."""
-        return write_result(self._session, self._query, self._columns, self._prepare, path)
 
     def __iter__(self) -> Iterator[Row]:
         named = row_type(tuple(self.columns))

@@ -1,4 +1,4 @@
-"""The command line. Each command is a thin shell around its Python twin."""
+"""The command line. Each command is a thin shell around its verb's flow in nbsql/api."""
 
 import logging
 import os
@@ -26,7 +26,8 @@ def without_stray_secrets(message: str, arguments: list[str] | None) -> str:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    log.handlers, log.propagate = [Notices()], False
+    log.handlers = [Notices()]
+    log.propagate = False
     log.setLevel(logging.INFO)
     try:
         nbsql.main(arguments, prog_name="nbsql", standalone_mode=False)

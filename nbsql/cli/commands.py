@@ -1,29 +1,28 @@
-"""The commands."""
+"""The commands. Each parses its request, runs the verb's flow, and prints the result."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from nbsql import emit
-from nbsql.api.database import Database, connect, load
+from nbsql.api import changing, evaluating, fitting, requests, scoring, stored
+from nbsql.api.database import Database
+from nbsql.api.demo import demo as run_demo
 from nbsql.api.model import Model
-from nbsql.cli import flags, terminal
+from nbsql.cli import terminal
+from nbsql.cli.call import Call
+from nbsql.cli.flags import Command, Formatting, SchemaChoice, Verbosity
+from nbsql.errors import Error, UsageError, notice
 from nbsql.files.options import FileOptions
-from nbsql.options import (
-    DecisionOptions,
-    Destination,
-    ModelOptions,
-    RowOptions,
-    ScoreColumns,
-    SplitOptions,
-    require,
-)
-from nbsql.storage import formats
+from nbsql.options import ModelChoice, Options, require
 
-Given = dict[str, Any]
+Action = Callable[[Call], None]
+
+SOURCE = click.Argument(["source"], required=False)
+SOURCE_AND_FILE = click.Argument(["places"], nargs=-1, required=True, metavar="[SOURCE] FILE.json")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -37,165 +36,136 @@ def nbsql() -> None:
     """
 
 
-def command(group: click.Group, *decorators: flags.Decorator) -> Callable[..., click.Command]:
-    """Registers a function that takes the given options as one dictionary."""
+def command(
+    request: type[requests.Request] | None = None,
+    groups: Sequence[type[Options]] = (Formatting, Verbosity),
+    argument: click.Argument | None = SOURCE,
+) -> Callable[[Action], Action]:
+    """Registers a function as the command of its name."""
 
-    def register(function: Callable[[Given], None]) -> click.Command:
-        def run(**options: Any) -> None:
-            function({k: v for k, v in options.items() if v is not None and v != ()})
+    def register(action: Action) -> Action:
+        def run(**arguments: Any) -> None:
+            action(Call.of(arguments))
 
-        decorated: Callable[..., Any] = run
-        for decorate in reversed(decorators):
-            decorated = decorate(decorated)
-        return group.command(function.__name__, help=function.__doc__)(decorated)
+        nbsql.add_command(Command(action.__name__, run, action.__doc__, argument, request, groups))
+        return action
 
     return register
 
 
-@contextmanager
-def opened(given: Given, writes: bool = False) -> Iterator[Database]:
-    file_options = vars(FileOptions.take(given))
-    with connect(given.pop("source", None), read_only=not writes, **file_options) as db:
-        db.session.watchers.append(terminal.watcher(given.pop("verbose")))
-        yield db
-
-
-@contextmanager
-def opened_model(given: Given, needs_rows: bool = True, writes: bool = False) -> Iterator[Model]:
-    name = given.pop("model", None)
-    if name and formats.is_file(name) and not needs_rows:
-        given.pop("source", None), given.pop("verbose")
-        yield load(name)
-    else:
-        with opened(given, writes) as db:
-            yield db.model(name)
-
-
-def in_tables(given: Given) -> bool:
-    return not formats.is_file(given.get("model", ""))
-
-
-FILE = flags.flags(FileOptions)
-FIT = flags.model, flags.replace, flags.flags(RowOptions, ModelOptions)
-PREDICT = (
-    flags.model,
-    flags.flags(RowOptions, Destination, ScoreColumns, DecisionOptions),
-    flags.inline,
-)
-EXPLAIN = flags.model, flags.flags(RowOptions, Destination), flags.top, flags.inline
-EVALUATE = (flags.flags(RowOptions, ModelOptions, SplitOptions, DecisionOptions),)
-CHANGE = flags.model, flags.flags(RowOptions)
-COMMON = flags.format, flags.verbose
-
-
-@command(nbsql, flags.verbose)
-def demo(given: Given) -> None:
+@command(groups=[Verbosity], argument=None)
+def demo(call: Call) -> None:
     """Run the contact lenses example, start to finish, in memory."""
-    from nbsql.api.demo import demo
-
-    terminal.show(demo(terminal.watcher(given["verbose"])), "table")
+    terminal.show(run_demo(terminal.watcher(verbose=call.verbose)), "table")
 
 
-@command(nbsql, flags.source, *FIT, FILE, *COMMON)
-def fit(given: Given) -> None:
+@command(requests.FitRequest)
+def fit(call: Call) -> None:
     """Learn a model from a table, view, query or file."""
-    format = given.pop("format", None)
-    with opened(given, writes=in_tables(given)) as db:
-        terminal.report_model("Fitted", db.fit(**given), format)
+    request = call.request(requests.FitRequest)
+    with call.database(writes=call.model_in_tables) as db:
+        model = Model(fitting.fit(db.reader, request))
+        terminal.report_model("Fitted", model, call.format)
 
 
-def score(job: str, given: Given) -> None:
-    format, place = given.pop("format", None), given.get("into") or given.get("view")
-    if "row" in given:
-        require(all("=" in cell for cell in given["row"]), "Write it as --row COL=VALUE.")
-        cells, given["row"] = given["row"], dict(cell.split("=", 1) for cell in given["row"])
-        require(len(cells) == len(given["row"]), "--row names a column twice. It takes one row.")
-    with opened_model(given, "row" not in given, writes=bool(place)) as model:
-        rows = getattr(model, job)(**given)
-        if rows is not None:
-            batches = rows.batches(for_csv=format in (None, "csv") and not sys.stdout.isatty())
-            terminal.print_rows(rows.columns, batches, format, bars=job == "explain")
-
-
-@command(nbsql, flags.source, *PREDICT, flags.row, FILE, *COMMON)
-def predict(given: Given) -> None:
+@command(requests.PredictRequest)
+def predict(call: Call) -> None:
     """Classify rows with a model."""
-    score("predict", given)
+    score(call, call.request(requests.PredictRequest))
 
 
-@command(nbsql, flags.source, *EXPLAIN, flags.row, FILE, *COMMON)
-def explain(given: Given) -> None:
+@command(requests.ExplainRequest)
+def explain(call: Call) -> None:
     """Show what each feature adds to each prediction."""
-    score("explain", given)
+    score(call, call.request(requests.ExplainRequest))
 
 
-report = click.option("--report", metavar="FILE.html", help="Also write a page with charts.")
+def score(call: Call, request: requests.ScoreRequest) -> None:
+    writes = request.destination.in_database
+    with call.open_model(needs_rows=not request.typed.row, writes=writes) as model:
+        rows = scoring.score(model, request)
+        if rows is not None:
+            batches = rows.batches(for_csv=call.format in (None, "csv") and not sys.stdout.isatty())
+            bars = isinstance(request, requests.ExplainRequest)
+            terminal.print_rows(rows.columns, batches, call.format, bars=bars)
 
 
-@command(nbsql, flags.source, *EVALUATE, report, FILE, *COMMON)
-def evaluate(given: Given) -> None:
+@command(requests.EvaluateRequest)
+def evaluate(call: Call) -> None:
     """Fit on some rows and score the others. Writes nothing to the database."""
-    format = given.pop("format", None)
-    with opened(given) as db:
-        terminal.show(db.evaluate(**given), format)
+    request = call.request(requests.EvaluateRequest)
+    with call.database() as db:
+        terminal.show(evaluating.evaluate(db.reader, request), call.format)
 
 
-@command(nbsql, flags.source, flags.model, FILE, *COMMON)
-def show(given: Given) -> None:
+@command(groups=[ModelChoice, FileOptions, Formatting, Verbosity])
+def show(call: Call) -> None:
     """Print a model: priors, P(value | class) tables, strongest features first."""
-    with opened_model(given, needs_rows=False) as model:
-        terminal.show(model.show(), given.get("format"))
+    with call.open_model(needs_rows=False) as model:
+        terminal.show(Model(model).show(), call.format)
 
 
-def change(job: str, done: str, given: Given) -> None:
-    format = given.pop("format", None)
-    with opened_model(given, writes=in_tables(given)) as model:
-        terminal.report_model(done, getattr(model, job)(**given), format)
-
-
-@command(nbsql, flags.source, *CHANGE, FILE, *COMMON)
-def update(given: Given) -> None:
+@command(requests.UpdateRequest)
+def update(call: Call) -> None:
     """Add these rows' counts to a model."""
-    change("update", "Updated", given)
+    change(call, call.request(requests.UpdateRequest))
 
 
-@command(nbsql, flags.source, *CHANGE, FILE, *COMMON)
-def forget(given: Given) -> None:
+@command(requests.ForgetRequest)
+def forget(call: Call) -> None:
     """Take these rows' counts out of a model."""
-    change("forget", "Updated", given)
+    change(call, call.request(requests.ForgetRequest))
 
 
-places = click.argument("places", nargs=-1, required=True, metavar="[SOURCE] FILE.json")
+def change(call: Call, request: requests.ChangeRequest) -> None:
+    with call.open_model(needs_rows=True, writes=call.model_in_tables) as model:
+        terminal.report_model("Updated", Model(changing.change(model, request)), call.format)
 
 
-@command(nbsql, places, flags.model, flags.replace, flags.verbose)
-def export(given: Given) -> None:
+@command(requests.ExportRequest, groups=[Verbosity], argument=SOURCE_AND_FILE)
+def export(call: Call) -> None:
     """Save a model as a file."""
-    *source, path = given["places"]
-    require(len(source) < 2, "export takes a SOURCE and a FILE.json.")
-    given["source"] = source[0] if source else None
-    with opened_model(given, needs_rows=False) as model:
-        model.save(path, given["replace"])
+    request = call.request(requests.ExportRequest)
+    places = call.typed["places"]
+    require(len(places) <= 2, "export takes a SOURCE and a FILE.json.")
+    path = places[-1]
+    if len(places) == 2:
+        call = replace(call, source=places[0])
+    with call.open_model(needs_rows=False) as model:
+        stored.save_as_file(model, path, replace=request.overwriting.replace)
     terminal.say(f"Wrote {path}.")
 
 
-@command(nbsql, flags.source, click.option("--schema", help="Look in this schema."), *COMMON)
-def models(given: Given) -> None:
+@command(groups=[SchemaChoice, Formatting, Verbosity])
+def models(call: Call) -> None:
     """List the models in a database."""
-    with opened(given) as db:
-        rows = [(name, *db.describe(name)) for name in db.models(given.get("schema"))]
-    terminal.print_rows(
-        ["model", "source", "target", "method"], [rows] if rows else [], given.get("format")
-    )
+    schema = SchemaChoice.take(call.typed).schema
+    with call.database() as db:
+        rows = [listing_of(db, name) for name in db.models(schema)]
+    batches = [rows] if rows else []
+    terminal.print_rows(["model", "source", "target", "method"], batches, call.format)
 
 
-@command(nbsql, flags.source, flags.model, flags.verbose)
-def drop(given: Given) -> None:
+def listing_of(db: Database, name: str) -> tuple[str | None, ...]:
+    """Reads no counts. A damaged model is listed all the same."""
+    try:
+        spec = stored.storage_named(db.reader, name).spec()
+    except Error as failure:
+        notice(str(failure))
+        spec = None
+    if spec is None:
+        return name, None, None, None
+    return name, spec.source, spec.target, spec.method
+
+
+@command(groups=[ModelChoice, Verbosity])
+def drop(call: Call) -> None:
     """Delete a model."""
-    require("model" in given, "Name the model to delete with --model.")
-    with opened(given, writes=in_tables(given)) as db:
-        db.drop(given["model"])
-    terminal.say(f"Dropped {given['model']}.")
+    if call.model is None:
+        raise UsageError("Name the model to delete with --model.")
+    with call.database(writes=call.model_in_tables) as db:
+        db.drop(call.model)
+    terminal.say(f"Dropped {call.model}.")
 
 
 @nbsql.group("emit")
@@ -206,20 +176,17 @@ def emitters() -> None:
     """
 
 
-def add_emitter(name: str, summary: str, *decorators: flags.Decorator) -> None:
-    def run(given: Given) -> None:
-        sys.stdout.buffer.write(getattr(emit, name)(**given).encode())
+def add_emitter(twin: Callable[..., str], request: type[requests.Request]) -> None:
+    def run(**arguments: Any) -> None:
+        sys.stdout.buffer.write(twin(**Call.of(arguments).typed).encode())
 
-    run.__name__, run.__doc__ = name, summary
-    command(emitters, flags.source, flags.dialect, *decorators)(run)
+    emitters.add_command(Command(twin.__name__, run, twin.__doc__, SOURCE, request, groups=()))
 
 
-DECLARED = flags.columns, FILE
-BLIND_MODEL = flags.flags(ModelOptions)
-add_emitter("fit", "A script that fits a model in tables.", *FIT, *DECLARED)
-add_emitter("predict", "SQL that classifies rows.", *PREDICT, flags.classes, BLIND_MODEL, *DECLARED)
-add_emitter("explain", "SQL that explains predictions.", *EXPLAIN, BLIND_MODEL, *DECLARED)
-add_emitter("evaluate", "One SELECT that evaluates a model.", *EVALUATE, *DECLARED)
-add_emitter("update", "A script that adds rows to a model.", *CHANGE, BLIND_MODEL, *DECLARED)
-add_emitter("forget", "A script that takes rows out of a model.", *CHANGE, BLIND_MODEL, *DECLARED)
-add_emitter("export", "A SELECT whose saved result is a file model.", flags.model)
+add_emitter(emit.fit, requests.FitScriptRequest)
+add_emitter(emit.predict, requests.PredictScriptRequest)
+add_emitter(emit.explain, requests.ExplainScriptRequest)
+add_emitter(emit.evaluate, requests.EvaluateScriptRequest)
+add_emitter(emit.update, requests.UpdateScriptRequest)
+add_emitter(emit.forget, requests.ForgetScriptRequest)
+add_emitter(emit.export, requests.ExportScriptRequest)

@@ -9,12 +9,16 @@ from contextlib import contextmanager
 
 from nbsql.sessions.session import Session
 
-QUIET_SECONDS, TICK_SECONDS, BAR = 0.5, 0.2, 20
+QUIET_SECONDS = 0.5
+TICK_SECONDS = 0.2
+BAR = 20
 
 
 class StatusLine:
     def __init__(self) -> None:
-        self.lock, self.done, self.length = threading.RLock(), threading.Event(), 0
+        self.lock = threading.RLock()
+        self.done = threading.Event()
+        self.length = 0
 
     def draw(self, text: str) -> None:
         with self.lock:
@@ -33,7 +37,9 @@ class StatusLine:
     @contextmanager
     def following(self, session: Session, stage: str) -> Iterator[None]:
         self.stop()
-        self.done, start = (done := threading.Event()), time.monotonic()
+        done = threading.Event()  # this statement's own, since the next one replaces self.done
+        self.done = done
+        start = time.monotonic()
 
         def tick() -> None:
             done.wait(QUIET_SECONDS - TICK_SECONDS)

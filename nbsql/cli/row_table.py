@@ -10,7 +10,9 @@ from nbsql.present.blocks import Table, counted
 from nbsql.present.text import Grid, wrapped
 
 Batch = Sequence[Sequence[Any]]
-HALF_BAR, NARROWEST, WIDEST = 10, 6, 40
+HALF_BAR = 10
+NARROWEST = 6
+WIDEST = 40
 
 
 def table_lines(names: Sequence[str], batch: Batch, width: int) -> list[str]:
@@ -25,7 +27,8 @@ def table_lines(names: Sequence[str], batch: Batch, width: int) -> list[str]:
 
     rows = [[spelled(at, cell) for at, cell in enumerate(row)] for row in batch]
     left = [at for at in every if not any(type(row[at]) in (int, float, Decimal) for row in batch)]
-    grid, shown = Grid(Table("", names, rows, left=left)), {0, *every[own : own + 2]}
+    grid = Grid(Table("", names, rows, left=left))
+    shown = {0, *every[own : own + 2]}
     if grid.width(every) > width:
         grid.narrow(WIDEST)
     squeeze(grid, sorted(shown), width)
@@ -33,7 +36,9 @@ def table_lines(names: Sequence[str], batch: Batch, width: int) -> list[str]:
         if grid.width([*shown | {at}]) <= width:
             shown.add(at)
     hidden = len(names) - len(shown)
-    note = f"{counted(hidden, 'more column')} did not fit. --format csv shows all." * (hidden > 0)
+    note = ""
+    if hidden:
+        note = f"{counted(hidden, 'more column')} did not fit. --format csv shows all."
     return grid.lines(sorted(shown)) + [line for line, _ in wrapped(note, "", width)]
 
 

@@ -40,8 +40,9 @@ def watcher(verbose: bool) -> Watcher:
     worked = False
 
     def print_held() -> None:
-        for message in () if worked else held:
-            say(message)
+        if not worked:
+            for message in held:
+                say(message)
 
     if context := click.get_current_context(silent=True):
         context.call_on_close(print_held)
@@ -49,7 +50,8 @@ def watcher(verbose: bool) -> Watcher:
     @contextmanager
     def watch(session: Session, statement: Statement) -> Iterator[None]:
         nonlocal worked
-        stage, start = statement.stage, time.perf_counter()
+        stage = statement.stage
+        start = time.perf_counter()
         worked = worked or stage not in BOOKKEEPING
         try:
             with status.following(session, stage) if sys.stderr.isatty() else nullcontext():
@@ -57,7 +59,10 @@ def watcher(verbose: bool) -> Watcher:
         finally:
             if verbose:
                 message = f"{statement.sql};\n-- {stage}: {time.perf_counter() - start:.3f} s\n"
-                (held.append if stage in BOOKKEEPING else say)(message)
+                if stage in BOOKKEEPING:
+                    held.append(message)
+                else:
+                    say(message)
 
     return watch
 
@@ -95,14 +100,16 @@ def print_rows(
     if format == "json":
         print_json_rows(names, batches)
     elif format == "table" or (format is None and on_terminal):
-        from nbsql.cli.row_table import reason_lines, table_lines
+        from nbsql.cli.row_table import reason_lines, table_lines  # rich is slow to import
 
         width = shutil.get_terminal_size().columns if on_terminal else sys.maxsize
+        lines_of = reason_lines if bars else table_lines
         for batch in batches:
-            print("\n".join((reason_lines if bars else table_lines)(names, batch, width)))
+            print("\n".join(lines_of(names, batch, width)))
     else:
         if on_terminal:
-            names, batches = harmless(names), ([harmless(row) for row in b] for b in batches)
+            names = harmless(names)
+            batches = ([harmless(row) for row in batch] for batch in batches)
         # A file may be opened in a spreadsheet, while a pipe feeds a program.
         write_csv(sys.stdout, names, filter(None, batches), defuse=sys.stdout.seekable())
 

@@ -1,22 +1,17 @@
 """A model's counts at one moment, with what follows from them. It never changes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from nbsql.data.columns import Kind
 from nbsql.model.parameters import BYTES_PER_WEIGHT, Parameters, Weights
 from nbsql.model.predict_one import SingleScorer
 from nbsql.model.spec import PRIOR, Feature, Spec
-from nbsql.options import DecisionOptions, ScoreColumns, require
 from nbsql.pipeline.score import Scorer
 from nbsql.pipeline.weights import weigh
-from nbsql.predict.outputs import Output, explanations, predictions
 from nbsql.query.source import Source
 from nbsql.storage.plans import Store
 
-Request = Callable[[Source, Scorer, bool], Output]  # the flag asks for the rows in order
 MOST_INLINE_VALUES = 30_000
 
 
@@ -36,11 +31,11 @@ class Fitted:
     def wide_spec(self) -> Spec:
         """The spec with every attribute of a --long model listed, to find them as columns."""
         spec = self.parameters.spec
-        unlisted = (
-            self.parameters.counts.by_attribute.keys() - {PRIOR, *spec.by_name} if spec.long else ()
-        )
-        extra = (Feature(name, name, "text", "category") for name in sorted(unlisted))
-        return replace(spec, features=(*spec.features, *extra))
+        if not spec.long:
+            return spec
+        unlisted = self.parameters.counts.by_attribute.keys() - spec.by_name.keys() - {PRIOR}
+        extra = tuple(Feature(name, name, "text", "category") for name in sorted(unlisted))
+        return replace(spec, features=spec.features + extra)
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -49,20 +44,6 @@ class Fitted:
 
     def spec_for(self, source: Source) -> Spec:
         return self.parameters.spec if source.long_id else self.wide_spec
-
-    def request(self, job: str, options: dict[str, Any]) -> Request:
-        """Take the options of predict or explain out of `options`."""
-        if job == "explain":
-            top, single = options.pop("top", None), bool(options.get("row"))
-            return lambda source, scorer, ordered: explanations(
-                source, scorer, top, ordered, single
-            )
-        decision, extras = DecisionOptions.take(options), ScoreColumns.take(options)
-        require(decision.positive is None or decision.cutoff, "--positive goes with --cutoff.")
-        positive = self.parameters.positive(decision.positive)
-        return lambda source, scorer, ordered: predictions(
-            source, replace(scorer, positive=positive), decision, extras, scorer.classes, ordered
-        )
 
     def scorer(self, source: Source, followed: Store | None) -> Scorer:
         """With the weights in the SQL, or read from the tables that are `followed`."""
@@ -73,7 +54,8 @@ class Fitted:
 
     def is_large(self, source: Source) -> bool:
         """Whether joining to the stored weights beats writing them into the statement."""
-        dialect, spec = source.dialect, self.parameters.spec
+        dialect = source.dialect
+        spec = self.parameters.spec
         values = sum(map(len, self.parameters.counts.by_attribute.values()))
         size = values * len(self.parameters.classes) * BYTES_PER_WEIGHT
         joinable = source.long_id or len(spec.scoring_terms) <= dialect.most_joins

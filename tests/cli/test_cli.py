@@ -15,6 +15,7 @@ from samples import LENS_COLUMNS, LENSES, MIXED_COLUMNS, mixed
 import nbsql
 from nbsql.cli.commands import nbsql as commands
 
+EMITTERS = commands.commands["emit"].commands
 SUBJECT = (
     "--row age=presbyopic --row prescription=hypermetrope --row astigmatic=no --row tears=normal"
 )
@@ -138,11 +139,101 @@ def test_a_refused_connection_shows_no_password(run):
 
 def test_every_command_and_flag_is_documented():
     manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    emitters = commands.commands["emit"].commands
-    for name, command in [*commands.commands.items(), *emitters.items()]:
+    for name in commands.commands:
         assert f"nbsql {name}" in manual
+    for command in [*commands.commands.values(), *EMITTERS.values()]:
         flags = [each.opts[0] for each in command.params if isinstance(each, click.Option)]
-        assert [flag for flag in flags if not re.search(rf"{flag}\b", manual)] == []
+        assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
+
+
+def test_emit_has_the_documented_commands_in_the_shell_and_in_python():
+    page = (ROOT / "docs" / "dba.md").read_text()
+    sentence = re.search(r"`nbsql emit` prints the SQL of (.*?)and changes nothing", page, re.S)
+    documented = re.findall(r"`(\w+)`", sentence[1])
+    assert len(documented) == 7
+    assert sorted(EMITTERS) == sorted(documented) == sorted(nbsql.emit.__all__)
+
+
+@pytest.mark.parametrize(
+    ("name", "purpose"),
+    [
+        ("fit", "counts the rows"),
+        ("predict", "Classifies rows"),
+        ("explain", "each feature adds"),
+        ("evaluate", "scores others"),
+        ("update", "Adds rows"),
+        ("forget", "Takes rows out"),
+        ("export", "Prints a Naive Bayes model"),
+    ],
+)
+def test_each_emit_command_prints_the_script_of_its_python_twin(run, name, purpose):
+    options = {"dialect": "sqlite", "table": "t", "target": "y", "id": "id", "model": "m"}
+    options["columns"] = "id:integer,x:text,y:text"
+    if name == "evaluate":
+        del options["model"]
+    if name == "export":
+        options = {"dialect": "sqlite", "model": "m"}
+    flags = " ".join(f"--{option} {value}" for option, value in options.items())
+    script = run(f"emit {name} {flags}").out
+    assert script == getattr(nbsql.emit, name)(**options)
+    assert purpose in script.splitlines()[0]
+
+
+def help_sections(text):
+    """The flags under each heading."""
+    sections = re.findall(r"^(\w[\w ]*):\n((?:  .*\n)+)", text, re.M)
+    return {
+        heading: re.findall(r"^  (?:-h, )?(--[\w-]+)", lines, re.M) for heading, lines in sections
+    }
+
+
+def test_help_groups_its_options(run):
+    sections = help_sections(run("predict --help").out)
+    headings = ["Rows", "Model", "Decision", "Result", "Destination", "Data files", "General"]
+    assert list(sections) == headings
+    assert sections["Decision"] == ["--threshold", "--positive", "--cutoff"]
+    assert sections["Destination"] == ["--into", "--view", "--output", "--replace"]
+    assert "--folds" in help_sections(run("evaluate --help").out)["Test rows"]
+    scripted = help_sections(run("emit predict --help").out)
+    assert scripted["Without a connection"] == ["--dialect", "--columns", "--classes"]
+    assert scripted["Destination"] == ["--into", "--view", "--replace"]
+
+
+def test_help_lists_every_flag_once(run):
+    live = {name: each for name, each in commands.commands.items() if name != "emit"}
+    scripted = {f"emit {name}": each for name, each in EMITTERS.items()}
+    for name, command in (live | scripted).items():
+        sections = help_sections(run(f"{name} --help").out)
+        listed = [flag for flags in sections.values() for flag in flags]
+        flags = [each.opts[0] for each in command.params if isinstance(each, click.Option)]
+        assert listed == [*flags, "--help"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("fit absent.csv --target y --folds 3", "'folds' belongs to evaluate, not to fit"),
+        ("fit absent.csv --target y --test-where x", "'test_where' belongs to evaluate"),
+        ("fit absent.csv --target y --flods 3", "No such option"),
+        ("explain absent.csv --cutoff 0.2", "belongs to predict and evaluate, not to explain"),
+        ("predict absent.csv --replace", "--replace goes with --into, --view or --output"),
+        ("predict --model absent.json --row x=1 --where x", "--where does not apply to --row"),
+        ("predict --model absent.json --row x", "--row COL=VALUE"),
+        ("predict --model absent.json --row x=1 --row x=2", "names a column twice"),
+        ("show --model absent.json --delimiter ';'", "--delimiter only applies to a data file"),
+        ("emit predict --dialect sqlite --output o.csv", "A script cannot write --output"),
+        ("emit evaluate --dialect sqlite --report r.html", "A script cannot write --report"),
+    ],
+)
+def test_a_flag_that_does_not_apply_is_refused_before_any_file_is_opened(run, line, message):
+    outcome = run(line)
+    assert outcome.status == 2
+    assert message in outcome.err
+
+
+def test_a_data_file_has_no_schemas(run):
+    Path("t.csv").write_text("x,y\nu,a\nv,b\n")
+    assert "--schema does not apply to a data file" in run("models t.csv --schema s").err
 
 
 def test_the_public_tables_need_no_options(public_data, run):

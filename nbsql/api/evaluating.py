@@ -1,0 +1,72 @@
+"""evaluate: fit on some rows, score the others, and sum up. It only reads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nbsql.api.fitting import learner_for
+from nbsql.api.readers import rows_to_learn
+from nbsql.api.requests import EvaluateRequest
+from nbsql.errors import hide_passwords
+from nbsql.evaluate import holdout
+from nbsql.evaluate.metrics import Evaluation
+from nbsql.evaluate.queries import refuse_own_rows
+from nbsql.options import RowOptions
+from nbsql.query.source import Source
+from nbsql.query.sql import Statement
+from nbsql.sessions.session import Session
+from nbsql.sources.reader import Reader, Reading
+from nbsql.train.learner import Learner
+
+
+def evaluate(reader: Reader, request: EvaluateRequest) -> Evaluation:
+    if not request.reporting.report:
+        return measure(reader, request)
+
+    from nbsql.present import report  # slow to import, and seldom needed
+
+    path = Path(request.reporting.report)
+    report.check(path)
+    evaluation = measure(reader, request)
+    report.write(evaluation, path)
+    return evaluation
+
+
+def measure(reader: Reader, request: EvaluateRequest) -> Evaluation:
+    with reader.session.transaction(), recording(reader.session) as statements:
+        rows = rows_to_learn(reader, request)
+        learner = learner_for(reader, rows, request.learning, split=request.split)
+        learner.survey()
+        test = None
+        if request.split.test is not None:
+            test = open_test_rows(reader, learner, request.split.test)
+        evaluation = holdout.evaluate(learner, test, request.decision)
+    evaluation.statements = statements
+    return evaluation
+
+
+def open_test_rows(reader: Reader, learner: Learner, table: object) -> Source:
+    """The rows of --test, read as the training rows were."""
+    spec = learner.spec
+    rows = RowOptions(reader.named(table), long=learner.source.options.long)
+    reading = Reading(spec.kinds | {spec.target: spec.target_kind}, strict=False)
+    test = reader.source(rows, reading, spec.target)
+    refuse_own_rows(learner.source, test)
+    return test
+
+
+@contextmanager
+def recording(session: Session) -> Iterator[list[Statement]]:
+    statements: list[Statement] = []
+
+    @contextmanager
+    def record(_: Session, statement: Statement) -> Iterator[None]:
+        if statement.stage not in ("Catalog", "Columns"):
+            statements.append(Statement(statement.stage, hide_passwords(statement.sql)))
+        yield
+
+    session.watchers.append(record)
+    try:
+        yield statements
+    finally:
+        session.watchers.remove(record)

@@ -1,0 +1,121 @@
+"""predict and explain: find the rows, build the query, check, and deliver the result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nbsql.api.readers import refuse_file_options, rows_for_model
+from nbsql.api.requests import ExplainRequest, PredictRequest, ScoreRequest
+from nbsql.api.rows import Rows
+from nbsql.api.stored import OpenModel
+from nbsql.files.results import write_result
+from nbsql.model.predict_one import by_column
+from nbsql.options import Destination
+from nbsql.predict.checks import check_scoring
+from nbsql.predict.destination import check_file, checked_place, report_written
+from nbsql.predict.fitted import Fitted
+from nbsql.predict.outputs import Output, explanations, predictions
+from nbsql.query.source import Source
+from nbsql.sessions.session import Session
+from nbsql.sources.reader import Reader, Reading, typed_row
+from nbsql.sources.spelling import spelt_for
+from nbsql.storage.plans import Store
+
+
+@dataclass(frozen=True)
+class RowsToScore:
+    session: Session
+    source: Source
+    reading: Reading
+    reader: Reader | None  # None for a typed row
+
+    def prepare(self) -> None:
+        """A lazy result may be fetched after its data file was read in another way."""
+        if self.reader:
+            self.reader.retype(self.source, self.reading)
+
+
+def score(model: OpenModel, request: ScoreRequest) -> Rows | None:
+    """Lazy rows, or None if they went to a destination."""
+    destination = request.destination
+    with locked_rows(model, request) as rows:
+        source = rows.source.sliced(slices(model, rows, request))
+        output = query(model.fitted, source, request, tables_to_follow(model, rows, request))
+        if destination.in_database:
+            write_to_database(model, rows, output, destination)
+            return None
+        if destination.output:
+            check_file(Path(destination.output), destination.replace, rows.reader, output)
+        check_rows(model, rows)
+
+    if destination.output:
+        write_to_file(rows, output, Path(destination.output))
+        return None
+    line_up = rows.reader.lining_up(rows.source, output.row_for_row) if rows.reader else None
+    return Rows(rows.session, output, rows.prepare, line_up)
+
+
+@contextmanager
+def locked_rows(model: OpenModel, request: ScoreRequest) -> Iterator[RowsToScore]:
+    """Holds the session meanwhile, so that no other thread reads a data file in another way."""
+    kinds = model.fitted.kinds
+    reading = Reading(kinds, strict=False)
+    if request.typed.row:
+        refuse_file_options(request.files, model.reader)
+        cells = by_column(request.typed.cells(), list(kinds))
+        session, source = typed_row(cells, kinds, request.rows)
+        yield RowsToScore(session, source, reading, reader=None)
+    else:
+        reader, options = rows_for_model(model.reader, request)
+        with reader.session.lock:
+            source = spelt_for(reader.source(options, reading), model.parameters)
+            yield RowsToScore(reader.session, source, reading, reader)
+
+
+def tables_to_follow(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> Store | None:
+    """The model's tables, if the query is to read its weights from them and not hold them."""
+    beside_the_model = rows.reader is not None and rows.reader is model.reader
+    if request.inlining.inline or not beside_the_model:
+        return None
+    if request.destination.view or model.fitted.is_large(rows.source):
+        return model.store
+    return None
+
+
+def slices(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> list[tuple[int, int]]:
+    """Ranges of rows that several connections may score at once."""
+    fills_table = isinstance(request, PredictRequest) and request.destination.into
+    if fills_table and rows.source.table and model.fitted.can_slice(rows.source):
+        return rows.session.slices(rows.source.table)
+    return []
+
+
+def query(fitted: Fitted, source: Source, request: ScoreRequest, followed: Store | None) -> Output:
+    """The query of predict or explain, which a script holds too."""
+    scorer = fitted.scorer(source, followed)
+    ordered = not request.destination.in_database
+    if isinstance(request, ExplainRequest):
+        top = request.explaining.top
+        return explanations(source, scorer, top, ordered, single=bool(request.typed.row))
+    assert isinstance(request, PredictRequest)
+    scorer = replace(scorer, positive=fitted.parameters.positive(request.decision.positive))
+    return predictions(source, scorer, request.decision, request.extras, scorer.classes, ordered)
+
+
+def check_rows(model: OpenModel, rows: RowsToScore) -> None:
+    check_scoring(rows.session, rows.source, model.parameters, model.fitted.spec_for(rows.source))
+
+
+def write_to_database(
+    model: OpenModel, rows: RowsToScore, output: Output, destination: Destination
+) -> None:
+    place = checked_place(destination, rows.reader, output, model.tables)
+    check_rows(model, rows)
+    place.write(output)
+
+
+def write_to_file(rows: RowsToScore, output: Output, path: Path) -> None:
+    statement = output.source.query(output.stage, output.select)
+    written = write_result(rows.session, statement, output.columns, rows.prepare, path)
+    report_written(path, written)

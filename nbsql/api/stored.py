@@ -1,0 +1,97 @@
+"""Finds the model that a name means, and the place for a new one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbsql.data.columns import Table
+from nbsql.errors import Error
+from nbsql.model.parameters import Parameters
+from nbsql.options import PathName, require
+from nbsql.predict.fitted import Fitted
+from nbsql.query.source import Source
+from nbsql.sources.reader import Reader
+from nbsql.storage import formats
+from nbsql.storage.plans import Store, default_name
+from nbsql.storage.shelf import FileShelf, TableShelf, only_model
+
+Storage = FileShelf | TableShelf
+
+
+@dataclass(frozen=True)
+class OpenModel:
+    """A model's counts as they were read, where it is kept, and the rows it was opened beside."""
+
+    fitted: Fitted
+    storage: Storage | None = None
+    reader: Reader | None = None
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.fitted.parameters
+
+    @property
+    def name(self) -> str | None:
+        return self.storage.name if self.storage else None
+
+    @property
+    def store(self) -> Store | None:
+        return self.storage.store if isinstance(self.storage, TableShelf) else None
+
+    @property
+    def tables(self) -> list[Table]:
+        return list(self.store.tables().values()) if self.store else []
+
+
+def open_model(reader: Reader, name: PathName | None) -> OpenModel:
+    """With no name, the only one there is."""
+    storage = storage_named(reader, name or only_model(model_names(reader)))
+    return OpenModel(Fitted(storage.load()), storage, reader)
+
+
+def open_model_file(path: PathName) -> OpenModel:
+    storage = FileShelf(Path(path))
+    return OpenModel(Fitted(storage.load()), storage)
+
+
+def save_as_file(model: OpenModel, path: PathName, *, replace: bool) -> None:
+    if model.reader:
+        refuse_data_file(model.reader, path)
+    FileShelf(Path(path)).save(model.parameters, replace)
+
+
+def model_names(reader: Reader, schema: str | None = None) -> list[str]:
+    if not reader.in_memory:
+        return TableShelf.names(reader.session, Table.parse(schema).parts if schema else ())
+    require(not schema, "--schema does not apply to a data file, whose models are files.")
+    own = Path(f"{reader.default}.nbsql.json")
+    if own.exists():
+        return [str(own)]
+    return sorted(map(str, Path().glob("*.nbsql.json")))
+
+
+def is_model_file(name: PathName | None) -> bool:
+    return name is not None and formats.is_file(Path(name))
+
+
+def storage_named(reader: Reader, name: PathName) -> Storage:
+    if is_model_file(name):
+        return FileShelf(Path(name))
+    require(not reader.in_memory, "The model of a data file is a file: --model NAME.json")
+    return TableShelf.find(reader.session, Table.parse(str(name)))
+
+
+def storage_for_new(reader: Reader, source: Source, name: PathName | None) -> Storage | None:
+    """Where a new model goes. That of a frame is only kept if it is given a name."""
+    if not name:
+        if not reader.in_memory:
+            return TableShelf.find(reader.session, default_name(source))
+        if not reader.paths:
+            return None
+        name = Path(f"{source.table or reader.default}.nbsql.json")
+    refuse_data_file(reader, name)
+    return storage_named(reader, name)
+
+
+def refuse_data_file(reader: Reader, path: PathName) -> None:
+    if reader.holds(Path(path)):
+        raise Error(f"{path} holds the rows, so the model cannot replace it.")

@@ -1,0 +1,52 @@
+"""The scripts of update and forget."""
+
+from dataclasses import replace
+
+from nbsql.api.requests import ChangeScriptRequest
+from nbsql.api.stored import OpenModel
+from nbsql.emit.agreement import refuse_contradictions
+from nbsql.emit.fitting import refuse_search, training_for
+from nbsql.emit.site import Site, open_site
+from nbsql.emit.sources import ScriptRows, named_in_header, source_for
+from nbsql.model.parameters import Edges
+from nbsql.model.spec import Spec
+from nbsql.query.script import script
+from nbsql.query.source import Source
+from nbsql.sources.reader import Reading
+from nbsql.sources.spelling import spelt_for
+from nbsql.storage.plans import Store
+
+
+def change_script(request: ChangeScriptRequest) -> str:
+    with open_site(request) as site:
+        model = site.readable_model(request.choice.model)
+        if model:
+            return known_script(site, request, model)
+        return blind_script(site, request)
+
+
+def known_script(site: Site, request: ChangeScriptRequest, model: OpenModel) -> str:
+    store = site.store(model.name)
+    refuse_contradictions(request, model)
+    spec = model.parameters.spec
+    source = source_for(site, ScriptRows.of(request), Reading(spec.kinds), spec.target)
+    source = spelt_for(source, model.parameters, labelled=True)
+    return script_of(request, store, source, spec, model.parameters.edges)
+
+
+def blind_script(site: Site, request: ChangeScriptRequest) -> str:
+    """The options describe the model, and the script checks that they do."""
+    # The edges are read from the model's tables, however they were found.
+    refuse_search(replace(request.learning, binning="quantile"), "Emit with a connection.")
+    training = training_for(site, ScriptRows.of(request), request.learning)
+    store = site.store(request.choice.model)
+    source = replace(training.source, word_rule_in=store.tables()["info"])
+    return script_of(request, store, source, training.spec, edges={})
+
+
+def script_of(
+    request: ChangeScriptRequest, store: Store, source: Source, spec: Spec, edges: Edges
+) -> str:
+    plan = store.merge(source, spec, edges, request.sign)
+    command = request.verb.removeprefix("emit ")
+    return script(plan, command, [named_in_header(source)], list(store.tables().values()))

@@ -1,0 +1,17 @@
+"""The script of export."""
+
+from nbsql.api.requests import ExportScriptRequest
+from nbsql.api.stored import open_model
+from nbsql.emit.site import open_site
+from nbsql.query.script import Plan, script
+
+
+def export_script(request: ExportScriptRequest) -> str:
+    with open_site(request) as site:
+        name = request.choice.model
+        if site.reader:
+            name = open_model(site.reader, name).name
+        store = site.store(name)
+        reads = [store.tables()[part] for part in ("info", "bins", "attrclass")]
+        plan = Plan(site.dialect, [store.read(lines=True)], writes=False)
+        return script(plan, "export", reads, [])

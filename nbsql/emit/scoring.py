@@ -1,0 +1,101 @@
+"""The scripts of predict and explain."""
+
+from dataclasses import replace
+
+from nbsql.api import scoring
+from nbsql.api.requests import ExplainRequest, PredictScriptRequest, ScoreScriptRequest
+from nbsql.api.stored import OpenModel, is_model_file
+from nbsql.data.columns import Column, Table
+from nbsql.data.values import key_of
+from nbsql.emit import agreement
+from nbsql.emit.site import Site, open_site, refuse_idle_source
+from nbsql.emit.sources import ScriptRows, named_in_header, source_for
+from nbsql.model.spec import Spec, build_spec
+from nbsql.options import ModelOptions, ScoreColumns, names_of, require
+from nbsql.predict.deliver import scripted
+from nbsql.predict.destination import checked_place
+from nbsql.predict.outputs import Output, explanations, predictions
+from nbsql.query.script import script
+from nbsql.query.source import Source
+from nbsql.sources.reader import Reading
+from nbsql.sources.spelling import spelt_for
+from nbsql.storage.plans import Store
+
+
+def score_script(request: ScoreScriptRequest) -> str:
+    name = request.choice.model
+    if is_model_file(name):
+        refuse_idle_source(request)
+    with open_site(request) as site:
+        model = site.readable_model(name)
+        if model:
+            return script_of(site, request, known_output(site, request, model), model.tables)
+        inline = request.inlining.inline
+        require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
+        store = site.store(name)
+        output = blind_output(site, request, store)
+        return script_of(site, request, output, list(store.tables().values()))
+
+
+def known_output(site: Site, request: ScoreScriptRequest, model: OpenModel) -> Output:
+    """Scores with a model that was read."""
+    agreement.refuse_contradictions(request, model)
+    agreement.refuse_binning(request)
+    if isinstance(request, PredictScriptRequest):
+        agreement.refuse_other_classes(request.labels.classes, model)
+
+    kinds = model.fitted.kinds
+    rows = ScriptRows.of(request)
+    if not (site.reader or rows.declared or rows.options.long):
+        rows = replace(rows, declared=[Column(name, kind) for name, kind in kinds.items()])
+    source = spelt_for(source_for(site, rows, Reading(kinds, strict=False)), model.parameters)
+    followed = None if request.inlining.inline else model.store
+    return scoring.query(model.fitted, source, request, followed)
+
+
+def blind_output(site: Site, request: ScoreScriptRequest, store: Store) -> Output:
+    """Scores with a model of which nothing is known but what the options declare."""
+    source = source_for(site, ScriptRows.of(request), Reading())
+    source = replace(source, word_rule_in=store.tables()["info"])
+    require(source.ids, "A blind script over a model in tables needs a unique --id.")
+    agreement.note_unchecked(request)
+    target = declared_target(source, request.learning)
+    spec = declared_spec(source, request.learning, target)
+    ordered = not request.destination.in_database
+    if isinstance(request, ExplainRequest):
+        scorer = store.blind_scorer(source, spec, (), None)
+        return explanations(source, scorer, request.explaining.top, ordered)
+
+    assert isinstance(request, PredictScriptRequest)
+    labels = names_of(request.labels.classes)
+    require(labels or request.extras == ScoreColumns(), "Name the classes: --classes a,b")
+    keys = [key_of(label, target.kind, "--classes") or "" for label in labels]
+    positive = key_of(request.decision.positive, target.kind, "--positive")
+    scorer = store.blind_scorer(source, spec, keys, positive)
+    return predictions(source, scorer, request.decision, request.extras, keys, ordered)
+
+
+def declared_target(source: Source, options: ModelOptions) -> Column:
+    if options.target and not source.long_id:
+        return source.column(options.target)
+    return Column("", "text")
+
+
+def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec:
+    is_long = bool(source.long_id)
+    columns = () if is_long else source.columns
+    return build_spec(options, source.name, target, columns, source.key_names, long=is_long)
+
+
+def script_of(
+    site: Site, request: ScoreScriptRequest, output: Output, model_tables: list[Table]
+) -> str:
+    destination = request.destination
+    plan = scripted(output, destination, model_tables)
+    if site.connected and destination.replace:
+        checked_place(destination, site.connected, output, model_tables)
+    reads = [named_in_header(output.source)]
+    if not request.inlining.inline:
+        reads += [table for table in model_tables if not table.name.endswith("_attrclass")]
+    creates = [place for place in (destination.into, destination.view) if place]
+    return script(plan, request.verb.removeprefix("emit "), reads, creates, destination.replace)
