@@ -1,11 +1,12 @@
 """One request for each verb: the groups of options that it takes, parsed and checked.
 
 The command line makes its flags from these, and the Python API and emit parse keywords into them.
+They are plain classes, since twenty dataclasses would add 10 ms to every command's start.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from dataclasses import replace
+from typing import Any, ClassVar, Self, get_type_hints
 
 from nbsql.errors import UsageError, not_found
 from nbsql.files.options import FileOptions
@@ -30,9 +31,8 @@ from nbsql.options import (
 )
 
 
-@dataclass(frozen=True)
 class Request:
-    """A field is a group of options, or else the keyword of its name just as it was passed."""
+    """A field holds a group of options or, if typed Any, the keyword of its name as it came."""
 
     verb: ClassVar[str]
     refused: ClassVar[Mapping[str, str]] = {}  # options of its groups that it cannot take, and why
@@ -46,24 +46,28 @@ class Request:
         for name, value in keywords.items():
             if name not in own and (value is not None or not verbs_that_take(name)):
                 raise cls.refusal(name)
-        groups = cls.groups()
-        plain = {name: keywords.get(name) for name in cls.plain_names()}
-        grouped = {name: value for name, value in keywords.items() if name not in plain}
-        parsed: dict[str, Any] = {name: group.take(grouped) for name, group in groups.items()}
-        given = frozenset(name for name, value in keywords.items() if value is not None)
-        return cls(given=given, **plain, **parsed)
+
+        request = cls()
+        request.given = frozenset(name for name, value in keywords.items() if value is not None)
+        rest = dict(keywords)
+        for name in cls.plain_names():
+            setattr(request, name, rest.pop(name, None))
+        for name, group in cls.groups().items():
+            setattr(request, name, group.take(rest))
+        request.check()
+        return request
 
     @classmethod
     def groups(cls) -> dict[str, type[Options]]:
         return {
-            each.name: each.type
-            for each in fields(cls)
-            if isinstance(each.type, type) and issubclass(each.type, Options)
+            name: kind
+            for name, kind in get_type_hints(cls).items()
+            if isinstance(kind, type) and issubclass(kind, Options)
         }
 
     @classmethod
     def plain_names(cls) -> list[str]:
-        return [each.name for each in fields(cls) if each.type is Any]
+        return [name for name, kind in get_type_hints(cls).items() if kind is Any]
 
     @classmethod
     def option_names(cls) -> set[str]:
@@ -82,18 +86,16 @@ class Request:
             return UsageError(str(not_found("option", name, sorted(cls.option_names()))))
         return UsageError(f"The option {name!r} belongs to {joined(verbs)}, not to {cls.verb}.")
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         """Checks the rules that span groups."""
 
 
-@dataclass(frozen=True)
 class ConnectRequest(Request):
     verb = "connect"
 
     files: FileOptions
 
 
-@dataclass(frozen=True)
 class RowsRequest(Request):
     """For a verb that reads rows."""
 
@@ -105,7 +107,6 @@ class RowsRequest(Request):
         return replace(self.rows, table=table)
 
 
-@dataclass(frozen=True)
 class FitRequest(RowsRequest):
     verb = "fit"
 
@@ -113,11 +114,10 @@ class FitRequest(RowsRequest):
     overwriting: Overwriting
     learning: ModelOptions
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         refuse_idle_floor(self.learning)
 
 
-@dataclass(frozen=True)
 class EvaluateRequest(RowsRequest):
     verb = "evaluate"
 
@@ -126,11 +126,10 @@ class EvaluateRequest(RowsRequest):
     decision: DecisionOptions
     reporting: ReportOptions
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         refuse_idle_floor(self.learning)
 
 
-@dataclass(frozen=True)
 class ScoreRequest(RowsRequest):
     """What predict and explain share."""
 
@@ -139,33 +138,30 @@ class ScoreRequest(RowsRequest):
     typed: TypedRow
     destination: Destination
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if self.typed.row:
             has_other_rows = self.table is not None or self.rows.query or self.rows.long
             require(not has_other_rows, "--row takes the place of other rows.")
             require(not self.rows.where, "--where does not apply to --row.")
 
 
-@dataclass(frozen=True)
 class PredictRequest(ScoreRequest):
     verb = "predict"
 
     decision: DecisionOptions
     extras: ScoreColumns
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         require_cutoff_for_positive(self.decision)
 
 
-@dataclass(frozen=True)
 class ExplainRequest(ScoreRequest):
     verb = "explain"
 
     explaining: ExplainOptions
 
 
-@dataclass(frozen=True)
 class ChangeRequest(RowsRequest):
     """What update and forget share."""
 
@@ -184,7 +180,6 @@ class ForgetRequest(ChangeRequest):
     sign = -1
 
 
-@dataclass(frozen=True)
 class ExportRequest(Request):
     verb = "export"
 
@@ -195,39 +190,36 @@ class ExportRequest(Request):
 # A script's request is its verb's, and what emit needs to know besides.
 
 
-@dataclass(frozen=True)
 class ScriptRequest(Request):
     source: Any  # whatever connect takes, or a Database
     engine: DialectChoice
 
 
-@dataclass(frozen=True)
 class RowsScriptRequest(ScriptRequest, RowsRequest):
     declared: DeclaredColumns
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         require(self.engine.dialect or not self.declared.columns, "--columns goes with --dialect.")
 
 
-@dataclass(frozen=True)
 class FitScriptRequest(RowsScriptRequest, FitRequest):
     verb = "emit fit"
 
 
-@dataclass(frozen=True)
 class EvaluateScriptRequest(RowsScriptRequest, EvaluateRequest):
     verb = "emit evaluate"
-    refused: ClassVar = {"report": "A script cannot write --report. Run nbsql evaluate."}
+    refused: ClassVar[Mapping[str, str]] = {
+        "report": "A script cannot write --report. Run nbsql evaluate."
+    }
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         require_cutoff_for_positive(self.decision)  # a script has no figures by class
 
 
-@dataclass(frozen=True)
 class ScoreScriptRequest(RowsScriptRequest, ScoreRequest):
-    refused: ClassVar = {
+    refused: ClassVar[Mapping[str, str]] = {
         "output": "A script cannot write --output. Use --into or --view.",
         "row": "A script cannot score a --row. Name the rows with --table or --query.",
     }
@@ -235,19 +227,16 @@ class ScoreScriptRequest(RowsScriptRequest, ScoreRequest):
     learning: ModelOptions  # how the model was fitted
 
 
-@dataclass(frozen=True)
 class PredictScriptRequest(ScoreScriptRequest, PredictRequest):
     verb = "emit predict"
 
     labels: DeclaredClasses
 
 
-@dataclass(frozen=True)
 class ExplainScriptRequest(ScoreScriptRequest, ExplainRequest):
     verb = "emit explain"
 
 
-@dataclass(frozen=True)
 class ChangeScriptRequest(RowsScriptRequest, ChangeRequest):
     learning: ModelOptions  # how the model was fitted
 
@@ -260,10 +249,11 @@ class ForgetScriptRequest(ChangeScriptRequest, ForgetRequest):
     verb = "emit forget"
 
 
-@dataclass(frozen=True)
 class ExportScriptRequest(ScriptRequest, ExportRequest):
     verb = "emit export"
-    refused: ClassVar = {"replace": "--replace does not apply: emit export writes no file."}
+    refused: ClassVar[Mapping[str, str]] = {
+        "replace": "--replace does not apply: emit export writes no file."
+    }
 
 
 LIVE_REQUESTS: list[type[Request]] = [

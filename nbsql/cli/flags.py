@@ -1,6 +1,6 @@
 """Makes a command's flags from groups of options, and lists them under headings in --help."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import Field, dataclass, fields
 from typing import Any, get_args
 
@@ -73,6 +73,11 @@ class Flag(click.Option):
         super().__init__([spelling, field.name], default=None, **facts)
 
 
+FLAGS = {
+    group: [Flag(field, heading) for field in fields(group)] for group, heading in HEADINGS.items()
+}
+
+
 class Command(click.Command):
     """Has the flags of its request's groups, and of any other `groups`."""
 
@@ -87,13 +92,13 @@ class Command(click.Command):
     ) -> None:
         self.request = request
         taken = set(groups)
+        refused: Container[str] = ()
         if request:
             taken.update(request.groups().values())
+            refused = request.refused
         params: list[click.Parameter] = [argument] if argument else []
         for group in sorted(taken, key=list(HEADINGS).index):
-            for field in fields(group):
-                if not request or field.name not in request.refused:
-                    params.append(Flag(field, HEADINGS[group]))
+            params += [flag for flag in FLAGS[group] if flag.name not in refused]
         super().__init__(name, callback=callback, params=params, help=help)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """The keywords that editors and type checkers see are the options that each verb takes."""
 
 import inspect
-from dataclasses import fields
 from typing import get_args, get_type_hints
 
 import pytest
@@ -48,7 +47,7 @@ def test_a_function_declares_the_options_of_its_request(function, kind, earlier)
     explicit = parameters.keys() & {"table", "model"}
     assert keywords.keys() | explicit == kind.option_names() - earlier
 
-    types = {each.name: each.type for each in fields(kind)}
+    types = get_type_hints(kind)
     for group in kind.groups().values():
         types |= get_type_hints(group)
     assert keywords == {name: types[name] for name in keywords}
