@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from nbsql.data.columns import Kind
 
 FEW_VALUES = 10  # numbers in text are left as categories up to here, since bins would be the same
-MANY_STRAYS = 500  # so many other cells make a column text, however long it is
+# A census costs a scan of a database, which may stop at so many strays: they make a column text.
+MANY_STRAYS = 500
+
+
+def most_strays(cells: int) -> float:
+    """A few cells that do not fit leave a column its kind, and are reported when it is read.
+
+    That is 5% of them, or two cells, and at most a third. With more, the column is text.
+    """
+    return min(cells / 3, max(2, cells / 20))
 
 
 @dataclass(frozen=True)
@@ -24,10 +33,8 @@ class Census:
     blobs: int = 0
 
     def nearly_all(self, fitting: int) -> bool:
-        """A few strays do not make a column text: they are reported when it is read."""
         strays = self.cells - fitting
-        allowed = min(self.cells / 3, max(2, self.cells / 20), MANY_STRAYS - 1)
-        return fitting > 0 and strays <= allowed
+        return fitting > 0 and strays <= most_strays(self.cells) and strays < MANY_STRAYS
 
     @property
     def number_kind(self) -> Kind:

@@ -5,10 +5,13 @@ import io
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any, TextIO
-from uuid import UUID, uuid4
+from uuid import UUID
+
+from nbsql.files import joined_lines
 
 Batches = Iterable[Sequence[tuple[Any, ...]]]
 
@@ -18,7 +21,6 @@ FORMULA_START = re.compile(r"\0(?=[-=+@\t\r])")
 FORMULA = re.compile(rf"{FORMULA_START.pattern}(?!(?:{HARMLESS})(?:\0|\Z))")
 # What the csv module spells well by itself.
 PLAIN = {str, int, float, date, datetime, time, UUID, type(None)}
-STAND_IN = uuid4().hex  # for a NUL inside a cell of a joined row
 
 
 def write_csv(
@@ -26,53 +28,59 @@ def write_csv(
     names: Sequence[str],
     batches: Batches,
     delimiter: str = ",",
+    *,
     defuse: bool = True,
 ) -> int:
-    """A row may come joined, as one text with a NUL before each cell, which is far quicker."""
+    """Returns the number of rows. With `defuse`, a spreadsheet will run no cell as a formula."""
+    spelling = CsvSpelling(delimiter, defuse=defuse)
+    stream.write(spelling.quoted([names], csv.QUOTE_MINIMAL))
+    row_count = 0
+    for batch in batches:
+        row_count += len(batch)
+        if joined_lines.is_joined(batch, len(names)):
+            stream.write(spelling.of_joined([line for (line,) in batch]))
+        else:
+            stream.write(spelling.of_rows(batch))
+    return row_count
 
-    def spelled(batch: Sequence[Sequence[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
+
+@dataclass(frozen=True)
+class CsvSpelling:
+    delimiter: str
+    defuse: bool
+
+    def of_rows(self, rows: Sequence[Sequence[Any]]) -> str:
+        text = self.quoted(rows, csv.QUOTE_MINIMAL)
+        # The csv module may leave a carriage return unquoted, which would split its row.
+        return self.quoted(rows, csv.QUOTE_NONNUMERIC) if "\r" in text else text
+
+    def of_joined(self, lines: Sequence[str]) -> str:
+        cells = "".join(lines)
+        needs_quotes = joined_lines.needs_quotes(cells, self.delimiter)
+        if needs_quotes or (self.defuse and FORMULA.search(cells)):
+            return self.of_rows([joined_lines.split(line) for line in lines])
+        return joined_lines.as_csv(lines, self.delimiter)
+
+    def quoted(self, rows: Sequence[Sequence[Any]], quoting: Any) -> str:
+        columns = [self.column(cells) for cells in zip(*rows, strict=True)]
         text = io.StringIO()
-        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-        columns = (csv_column(cells, defuse) for cells in zip(*batch, strict=True))
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*columns, strict=True))
         return text.getvalue()
 
-    stream.write(spelled([names]))
-    rows = 0
-    for batch in batches:
-        rows += len(batch)
-        if batch and len(batch[0]) < len(names):
-            lines = [line for (line,) in batch]
-            if is_bare("".join(lines), delimiter, defuse):
-                text = "\n".join([line[1:] for line in lines])
-                stream.write(text.replace("\0", delimiter) + "\n")
-                continue
-            batch = list(map(split, lines))
-        text = spelled(batch)
-        # The csv module may leave a carriage return unquoted, which would split its row.
-        stream.write(spelled(batch, csv.QUOTE_NONNUMERIC) if "\r" in text else text)
-    return rows
+    def column(self, cells: Sequence[Any]) -> Sequence[Any]:
+        """Checks a whole column at once, because few need any work cell by cell."""
+        types = set(map(type, cells))
+        if not types <= PLAIN:
+            cells = [cell if cell is None else as_text(cell) for cell in cells]
+            types = {str}
+        if self.defuse and str in types and may_hold_formula(cells):
+            return [defused(cell) if isinstance(cell, str) else cell for cell in cells]
+        return cells
 
 
-def is_bare(cells: str, delimiter: str, defuse: bool) -> bool:
-    """Whether joined cells need no quoting and no defusing."""
-    quoted = any(mark in cells for mark in (delimiter, '"', "\r", "\n", STAND_IN))
-    return not (quoted or (defuse and FORMULA.search(cells)))
-
-
-def split(line: str) -> tuple[str, ...]:
-    cells = line.split("\0")[1:]
-    return tuple([cell.replace(STAND_IN, "\0") for cell in cells] if STAND_IN in line else cells)
-
-
-def csv_column(cells: Sequence[Any], defuse: bool) -> Sequence[Any]:
-    """Checks a whole column at once, because few need any work cell by cell."""
-    types = set(map(type, cells))
-    if not types <= PLAIN:
-        cells, types = [cell if cell is None else as_text(cell) for cell in cells], {str}
-    if defuse and str in types and FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))):
-        return [defused(cell) if isinstance(cell, str) else cell for cell in cells]
-    return cells
+def may_hold_formula(cells: Sequence[Any]) -> bool:
+    return bool(FORMULA_START.search("\0" + "\0".join(map(str, set(cells)))))
 
 
 def defused(text: str) -> str:

@@ -18,12 +18,10 @@ from nbsql.files.json_lines import load_json
 from nbsql.files.kinds import Wanted
 from nbsql.files.options import FileOptions
 from nbsql.files.parquet import Parquet
-from nbsql.files.store import Store
+from nbsql.files.staging import StagingTable
 from nbsql.files.text import load_text
 from nbsql.files.view import make_view
 from nbsql.files.workbook import load_workbook
-
-LOADERS = {"text": load_text, "json": load_json, "workbook": load_workbook}
 
 
 class DataFile:
@@ -32,15 +30,15 @@ class DataFile:
     def __init__(
         self, connection: duckdb.DuckDBPyConnection, data: DataPath, name: str, options: FileOptions
     ) -> None:
-        self.store = Store(connection, name, data.place, options)
-        with self.clear_errors(), TemporaryDirectory(prefix="nbsql-") as scratch:
-            self.content = self.load(data, Path(scratch))
+        self.staging = StagingTable(connection, name, data.place, options)
+        with self.clear_errors(), TemporaryDirectory(prefix="nbsql-") as temp_folder:
+            self.content = self.load(data, Path(temp_folder))
 
-    def load(self, data: DataPath, scratch: Path) -> Parquet | Cells:
+    def load(self, data: DataPath, temp_folder: Path) -> Parquet | Cells:
         if isinstance(data, ParquetSet):
             files = [data.root / file for file in data.files]
-            return Parquet(self.store, files, key_folders=data.has_key_folders)
-        file = decompressed(data.as_file(scratch), scratch, data.place)
+            return Parquet(self.staging, files, has_key_folders=data.has_key_folders)
+        file = decompressed(data.as_file(temp_folder), temp_folder, data.place)
         if not file.stat().st_size:
             raise Error(f"{data.place} is empty.")
         format = format_of(data.path, file)
@@ -49,8 +47,12 @@ class DataFile:
         if format == "database":
             raise Error(f"{data.place} is a database, which can only be opened as a plain file.")
         if format == "parquet":
-            return Parquet(self.store, [file], temporary=file != data.path)
-        return LOADERS[format](self.store, file, scratch)
+            return Parquet(self.staging, [file], is_temporary=file != data.path)
+        if format == "json":
+            return load_json(self.staging, file)
+        if format == "workbook":
+            return load_workbook(self.staging, file, temp_folder)
+        return load_text(self.staging, file, temp_folder)
 
     def columns(
         self,
@@ -65,11 +67,12 @@ class DataFile:
         with self.clear_errors():
             if isinstance(self.content, Parquet):
                 return self.content.make_view(kinds)
-            return make_view(self.content, Wanted(kinds, label, strict, frozenset(lenient)), long)
+            wanted = Wanted(kinds, label, strict=strict, lenient=frozenset(lenient))
+            return make_view(self.content, wanted, long)
 
     @contextmanager
     def clear_errors(self) -> Iterator[None]:
-        place = self.store.place
+        place = self.staging.place
         try:
             yield
         except UnicodeError as error:

@@ -26,7 +26,8 @@ class DataPath:
 
     @staticmethod
     def of(source: str | os.PathLike[str]) -> "DataPath":
-        text, path = os.fspath(source), Path(source)
+        text = os.fspath(source)
+        path = Path(source)
         if text in STDIN:
             return Stdin(path)
         if os.path.exists(path) and (DESCRIPTOR.fullmatch(text) or path.is_fifo()):
@@ -59,7 +60,7 @@ class DataPath:
         """Whether writing `path` would change these rows."""
         return same_file(path, self.path)
 
-    def as_file(self, scratch: Path) -> Path:
+    def as_file(self, temp_folder: Path) -> Path:
         """A file with these bytes that can be read more than once."""
         return self.path
 
@@ -77,23 +78,25 @@ class Pipe(DataPath):
     def place(self) -> str:
         return str(self.path)
 
-    def as_file(self, scratch: Path) -> Path:
+    def as_file(self, temp_folder: Path) -> Path:
         with self.path.open("rb") as pipe:
-            return saved(pipe, scratch / "piped")
+            return saved(pipe, temp_folder / "piped")
 
 
 class Stdin(DataPath):
-    stem = name = place = "stdin"
+    stem = "stdin"
+    name = "stdin"
+    place = "stdin"
 
     def holds(self, path: Path) -> bool:
         with suppress(OSError):  # either may be no file
             return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
         return False
 
-    def as_file(self, scratch: Path) -> Path:
+    def as_file(self, temp_folder: Path) -> Path:
         if not hasattr(sys.stdin, "buffer"):
             raise Error("There is no stdin to read. Name a file.")
-        return saved(sys.stdin.buffer, scratch / "piped")
+        return saved(sys.stdin.buffer, temp_folder / "piped")
 
 
 @dataclass(frozen=True)
@@ -111,13 +114,7 @@ class ParquetSet(DataPath):
                 f"{root} is a Delta table, whose files may hold deleted rows. "
                 "Export it as Parquet first."
             )
-        found: set[Path] = set()
-        for match in glob.glob(pattern, root_dir=root, recursive=True):
-            inside = glob.glob(
-                os.path.join(glob.escape(match), "**"), root_dir=root, recursive=True
-            )
-            found.update(map(Path, [match, *inside]))
-        files = sorted(file for file in found if (root / file).is_file() and not is_hidden(file))
+        files = matching_files(root, pattern)
         members = [file for file in files if is_parquet(root / file)]
         others = sorted(map(str, set(files) - set(members)))
         if not files:
@@ -129,7 +126,8 @@ class ParquetSet(DataPath):
                 f"Only Parquet files can be read as a folder or a pattern, and {path} has "
                 f"{listed(others, most=3)}. Name one file."
             )
-        if unread := [name for name in others if not name.endswith(".nbsql.json")]:
+        unread = [name for name in others if not name.endswith(".nbsql.json")]
+        if unread:
             notice(f"Skipped {listed(unread, most=3)} in {path}: only Parquet files are read.")
         return cls(path, Path(os.path.abspath(root)), pattern, tuple(members))
 
@@ -153,7 +151,10 @@ class ParquetSet(DataPath):
             return True
         if path.suffix.lower() not in PARQUET_SUFFIXES or is_hidden(Path(path.name)):
             return False
-        # A new file joins the rows if the pattern matches it, or a folder above it.
+        return self.would_match(path)
+
+    def would_match(self, path: Path) -> bool:
+        """A new file joins the rows if the pattern matches it, or a folder above it."""
         folder_pattern, name_pattern = os.path.split(self.pattern)
         matches = glob.glob(folder_pattern or ".", root_dir=self.root, recursive=True)
         folders = {(self.root / match).resolve() for match in matches}
@@ -164,6 +165,15 @@ class ParquetSet(DataPath):
             each.parent in folders and fnmatch(each.name, name_pattern)
             for each in (path, *path.parents)
         )
+
+
+def matching_files(root: Path, pattern: str) -> list[Path]:
+    found: set[Path] = set()
+    for match in glob.glob(pattern, root_dir=root, recursive=True):
+        found.add(Path(match))
+        anything_inside = os.path.join(glob.escape(match), "**")
+        found.update(map(Path, glob.glob(anything_inside, root_dir=root, recursive=True)))
+    return sorted(file for file in found if (root / file).is_file() and not is_hidden(file))
 
 
 def is_hidden(file: Path) -> bool:

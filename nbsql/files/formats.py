@@ -52,8 +52,9 @@ def without_compression(name: Path) -> Path:
 
 def format_of(name: Path, file: Path) -> Format:
     """By the suffix of `name`, or else by how `file` begins."""
+    suffix = without_compression(name).suffix.lower()
     for format, suffixes in SUFFIXES.items():
-        if without_compression(name).suffix.lower() in suffixes:
+        if suffix in suffixes:
             return format
     start = first_bytes(file)
     for format, pattern in FIRST_BYTES.items():
@@ -62,14 +63,14 @@ def format_of(name: Path, file: Path) -> Format:
     return "text"
 
 
-def decompressed(file: Path, scratch: Path, place: str) -> Path:
+def decompressed(file: Path, temp_folder: Path, place: str) -> Path:
     """A plain copy of a compressed file, so that all later steps are those of a plain file."""
     start = first_bytes(file)
     for pattern, decompress in DECOMPRESSORS.items():
         if re.match(pattern, start):
             try:
                 with decompress(file) as stream:
-                    return saved(stream, scratch / "plain")
+                    return saved(stream, temp_folder / "plain")
             except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
                 raise Error(f"Cannot decompress {place}: {error}.") from error
     return file

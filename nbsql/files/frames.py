@@ -13,6 +13,14 @@ from nbsql.data.type_names import column_of
 from nbsql.data.values import span_text
 from nbsql.errors import UsageError, notice
 
+# DuckDB's names for them. Asking it takes a moment for each column.
+COMMON_TYPES = (
+    (pa.string(), "VARCHAR"),
+    (pa.large_string(), "VARCHAR"),
+    (pa.int64(), "BIGINT"),
+    (pa.float64(), "DOUBLE"),
+)
+
 
 @dataclass(frozen=True)
 class Series:
@@ -26,18 +34,20 @@ class Series:
 
 class Frame:
     def __init__(self, connection: duckdb.DuckDBPyConnection, data: Any, name: str) -> None:
-        self.connection, self.name = connection, name
+        self.connection = connection
+        self.name = name
         # The caller may change their frame before the lazy predictions are read.
         self.pandas = data.copy(deep=False) if is_pandas(data) else None
         self.columns: list[Column] = []
-        self.series = list(series_of(data))
-        if not self.series:
+        all_series = list(series_of(data))
+        if not all_series:
             raise UsageError("The frame has no columns.")
         arrays = {}
-        for series in self.series:
+        for series in all_series:
             column, array = self.converted(series)
-            self.columns.append(self.named_apart(column))
-            arrays[self.columns[-1].sql_name] = array
+            column = self.named_apart(column)
+            self.columns.append(column)
+            arrays[column.sql_name] = array
         self.table = pa.table(arrays)
         self.positions = pa.arange(0, self.table.num_rows)
 
@@ -48,21 +58,23 @@ class Frame:
             array = arrow.plain(array)
             column = column_of(series.name, self.type_name(array))
         except (arrow.Uncountable, duckdb.Error, *arrow.REFUSALS):
-            column, categorical = Column(series.name, "other"), False
+            column = Column(series.name, "other")
+            categorical = False
             array = arrow.as_shown(series.to_cells())
         return replace(column, categorical=categorical, index=series.index), array
 
     def type_name(self, array: Any) -> str:
-        if array.type in (pa.string(), pa.large_string()):  # asking takes a moment for each column
-            return "VARCHAR"
-        if array.type in (pa.int64(), pa.float64()):
-            return "BIGINT" if array.type == pa.int64() else "DOUBLE"
-        return str(self.connection.from_arrow(pa.table({"x": array.slice(0, 0)})).types[0])
+        for common_type, name in COMMON_TYPES:
+            if array.type == common_type:
+                return name
+        no_rows = pa.table({"x": array.slice(0, 0)})
+        return str(self.connection.from_arrow(no_rows).types[0])
 
     def named_apart(self, column: Column) -> Column:
         """DuckDB cannot tell t from T, and nobody can tell two columns of one name apart."""
-        taken = {POSITION.name, "", *(each.sql_name.lower() for each in self.columns)}
-        name, number = column.name, 0
+        taken = {each.sql_name.lower() for each in self.columns} | {POSITION.name, ""}
+        name = column.name
+        number = 0
         while name.lower() in taken:
             number += 1
             name = f"{column.name}_{number}"
@@ -85,13 +97,13 @@ class Frame:
         """An Arrow result in pandas, with the index and the very values of its input rows."""
         source: Any = self.pandas
         rows = source if positions is None else source.iloc[positions]
-        places = {column.name: place for place, column in enumerate(self.columns)}
-        own = [place for place, column in enumerate(carried) if not column.index]
-        frame = result.drop_columns([result.column_names[place] for place in own]).to_pandas()
+        input_positions = {column.name: position for position, column in enumerate(self.columns)}
+        own = {position: column for position, column in enumerate(carried) if not column.index}
+        frame = result.drop_columns([result.column_names[position] for position in own]).to_pandas()
         frame.index = rows.index
-        for place in own:
-            values = rows.iloc[:, places[carried[place].name]]
-            frame.insert(place, result.column_names[place], values)
+        for position, column in own.items():
+            values = rows.iloc[:, input_positions[column.name]]
+            frame.insert(position, result.column_names[position], values)
         return frame
 
 
@@ -132,8 +144,8 @@ def polars_series(series: Any) -> Series:
 def pandas_series(frame: Any) -> Iterator[Series]:
     """Its columns, and then the levels of its index that have names of their own."""
 
-    def series(name: object, values: Any, index: bool = False) -> Series:
-        return Series(str(name), lambda: from_pandas(values), lambda: cells_of(values), index)
+    def series(name: object, values: Any, *, index: bool = False) -> Series:
+        return Series(str(name), lambda: from_pandas(values), lambda: cells_of(values), index=index)
 
     for name, values in frame.items():
         yield series(name, values)

@@ -5,24 +5,33 @@ from collections.abc import Collection
 from pathlib import Path
 
 from nbsql.files.cells import Cells
-from nbsql.files.store import Store, literal_path
+from nbsql.files.duckdb_sql import exact_path, subquery
+from nbsql.files.staging import StagingTable
 
 
-def load_json(store: Store, file: Path, scratch: Path) -> Cells:
-    path = literal_path(file)
-    types = {name: type_name for name, type_name, *_ in store.run("describe_json", path=path)}
-    keys = list(types)
+def load_json(staging: StagingTable, file: Path) -> Cells:
+    path = exact_path(file)
+    type_names = {
+        name: type_name for name, type_name, *_ in staging.run("describe_json", path=path)
+    }
+    keys = list(type_names)
     if may_be_renamed(keys):
-        keys = [key for (key,) in store.run("json_keys", path=path)]
-        pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
-        store.run("load_json_by_pointer", path=path, pointers=pointers)
+        keys = [key for (key,) in staging.run("json_keys", path=path)]
+        rows = subquery("read_json_by_pointer", path=path, pointers=list(map(pointer_to, keys)))
     else:
-        store.run("load_json", path=path, names=keys)
-    cells = Cells(store, keys)
+        rows = subquery("read_json", path=path, keys=keys)
+    staging.load_cells(rows, len(keys))
+    cells = Cells(staging, keys)
     cells.decimal = "."
-    cells.nested = {at for at, name in enumerate(types.values()) if name.endswith((")", "]"))}
+    for position, type_name in enumerate(type_names.values()):
+        if type_name.endswith((")", "]")):  # as in STRUCT(a BIGINT) and BIGINT[]
+            cells.nested.add(position)
     cells.survey()
     return cells
+
+
+def pointer_to(key: str) -> str:
+    return "/" + key.replace("~", "~0").replace("/", "~1")
 
 
 def may_be_renamed(names: Collection[str]) -> bool:

@@ -1,9 +1,10 @@
 """Decides what a column of text cells holds, from the shapes that sql/files/shapes.sql counts."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from nbsql.data.census import most_strays
 from nbsql.data.columns import Kind
 from nbsql.errors import Error, notice
 
@@ -24,11 +25,12 @@ INTEGERS = {"bit", "integer"}
 # Shapes that can be read in only one way, by the option value that they imply.
 DECIMAL_MARKS = {".": {".", "bit.0", "grouped."}, ",": {",", "grouped,"}}
 DATE_ORDERS = {"dmy": {"dmy"}, "mdy": {"mdy"}}
-NUMBERS = {"code", "grouped", "1.234", "1,234", *INTEGERS, *DECIMAL_MARKS["."], *DECIMAL_MARKS[","]}
+EITHER_DECIMAL = {"1.234", "1,234"}
+NUMBERS = {"code", "grouped"} | INTEGERS | EITHER_DECIMAL | DECIMAL_MARKS["."] | DECIMAL_MARKS[","]
 DATES = {"date", "zoned", "dmy", "mdy", "dmy or mdy", "month name"}
 TIMES = {"time"}
 BOOLEANS = {"bit", "bit.0", "true or false", "yes or no"}
-# The shapes that need a step of their own in sql/files/cells.sql.
+# The shapes that need a step of their own in expressions.py.
 SPECIAL = {"missing", "grouped", "grouped.", "1,234", "zoned", "month name"}
 
 
@@ -52,8 +54,10 @@ class Cast:
     """How to turn cells into values."""
 
     kind: Kind
-    way: str | None = None  # a decimal mark, a date order, or "time" for a number of seconds
-    shapes: frozenset[str] = frozenset()
+    decimal: str | None = None
+    date_order: str | None = None
+    in_seconds: bool = False  # its cells are times of day or durations
+    shapes: frozenset[str] = frozenset()  # those of SPECIAL that its cells have
 
 
 @dataclass(frozen=True)
@@ -71,11 +75,11 @@ class Habits:
 
     @cached_property
     def decimal_elsewhere(self) -> str | None:
-        return implied(DECIMAL_MARKS, *self.typed_columns)
+        return implied(DECIMAL_MARKS, self.typed_columns)
 
     @cached_property
     def date_order_elsewhere(self) -> str | None:
-        return implied(DATE_ORDERS, *self.typed_columns)
+        return implied(DATE_ORDERS, self.typed_columns)
 
 
 @dataclass(frozen=True)
@@ -89,9 +93,10 @@ class Subject:
     is_label: bool
     is_lenient: bool
 
-    def cast(self, habits: Habits, strict: bool) -> Cast:
+    def cast(self, habits: Habits, *, strict: bool) -> Cast:
         """How to read it, once every cell is known to survive that."""
-        kind, guess = self.kind, guess_kind(self.shapes)
+        kind = self.kind
+        guess = guess_kind(self.shapes)
         if self.is_label and kind in (None, "text"):
             return self.label_cast()
         if kind == "number" and guess in ("date", "timestamp"):
@@ -121,57 +126,67 @@ class Subject:
             return self.date_cast(kind, habits)
         if kind not in ("integer", "number"):
             return Cast(kind)
-        if count(self.shapes, TIMES) > count(self.shapes, NUMBERS):
-            return self.checked(Cast("number", "time"), TIMES, "a time or a duration")
+        if count_cells(self.shapes, TIMES) > count_cells(self.shapes, NUMBERS):
+            return self.checked(Cast("number", in_seconds=True), TIMES, "a time or a duration")
         return self.number_cast(kind, habits)
 
     def number_cast(self, kind: Kind, habits: Habits) -> Cast:
-        shapes, ambiguous = self.shapes, {"1.234", "1,234"}
-        way = habits.decimal or implied(DECIMAL_MARKS, shapes)
-        if not way and ambiguous & set(shapes):
-            way = habits.decimal_elsewhere
-        if not way and "1,234" not in shapes:
-            way = habits.usual_decimal
-        if not way:
-            why = "may have a decimal or a thousands mark. Use --decimal . or --decimal ,"
-            refuse_any(shapes, ambiguous, self.place, why)
-        if not set(shapes) <= INTEGERS | {"missing"}:
+        if not set(self.shapes) <= INTEGERS | {"missing"}:
             kind = "number"
-        if way == ",":
-            readable = NUMBERS - DECIMAL_MARKS["."]
-            return self.checked(Cast(kind, way), readable, "a number with a decimal comma")
-        return self.checked(Cast(kind, way), NUMBERS - DECIMAL_MARKS[","], "a number")
+        cast = Cast(kind, decimal=self.decimal_mark(habits))
+        if cast.decimal == ",":
+            return self.checked(cast, NUMBERS - DECIMAL_MARKS["."], "a number with a decimal comma")
+        return self.checked(cast, NUMBERS - DECIMAL_MARKS[","], "a number")
+
+    def decimal_mark(self, habits: Habits) -> str | None:
+        """None if no cell depends on it."""
+        mark = habits.decimal or implied(DECIMAL_MARKS, [self.shapes])
+        if not mark and EITHER_DECIMAL & set(self.shapes):
+            mark = habits.decimal_elsewhere
+        if not mark and "1,234" not in self.shapes:
+            mark = habits.usual_decimal
+        if not mark:
+            why = "may have a decimal or a thousands mark. Use --decimal . or --decimal ,"
+            self.refuse_any(EITHER_DECIMAL, why)
+        return mark
 
     def date_cast(self, kind: Kind, habits: Habits) -> Cast:
-        way = habits.date_order or implied(DATE_ORDERS, self.shapes)
-        if not way and "dmy or mdy" in self.shapes:
-            way = habits.date_order_elsewhere
-        if not way:
-            why = "may be day first or month first. Use --date-order dmy or --date-order mdy."
-            refuse_any(self.shapes, {"dmy or mdy"}, self.place, why)
+        order = self.date_order(habits)
         if any(seen.has_time for seen in self.shapes.values()):
             kind = "timestamp"
-        readable = DATES - {"mdy" if way == "dmy" else "dmy"}
-        return self.checked(
-            Cast(kind, way), readable, f"a date in {way} order" if way else "a date"
-        )
+        other_order = "mdy" if order == "dmy" else "dmy"
+        expected = f"a date in {order} order" if order else "a date"
+        return self.checked(Cast(kind, date_order=order), DATES - {other_order}, expected)
+
+    def date_order(self, habits: Habits) -> str | None:
+        """None if no cell depends on it."""
+        order = habits.date_order or implied(DATE_ORDERS, [self.shapes])
+        if not order and "dmy or mdy" in self.shapes:
+            order = habits.date_order_elsewhere
+        if not order:
+            why = "may be day first or month first. Use --date-order dmy or --date-order mdy."
+            self.refuse_any({"dmy or mdy"}, why)
+        return order
 
     def checked(self, cast: Cast, readable: set[str], expected: str) -> Cast:
         other_mend = f"use --categorical {self.name!r}"
         if self.kind:
             other_mend = "the option that names the column"
         why = f"is not {expected}. Mend the cell, or {other_mend}."
-        refuse_any(self.shapes, set(self.shapes) - readable, self.place, why)
-        return Cast(cast.kind, cast.way, frozenset(self.shapes) & SPECIAL)
+        self.refuse_any(set(self.shapes) - readable - {"missing"}, why)
+        return replace(cast, shapes=frozenset(self.shapes) & SPECIAL)
+
+    def refuse_any(self, refused: set[str], why: str) -> None:
+        found = [seen for shape, seen in self.shapes.items() if shape in refused]
+        if found:
+            first = min(found)
+            raise Error(
+                f"In {self.place}, data row {first.row} holds {first.cell[:60]!r}, which {why}"
+            )
 
 
-def count(shapes: Shapes, wanted: set[str]) -> int:
+def count_cells(shapes: Shapes, wanted: set[str]) -> int:
     return sum(seen.count for shape, seen in shapes.items() if shape in wanted)
-
-
-def most_strays(values: int) -> float:
-    """With more cells than this that do not fit, a column is text."""
-    return min(values / 3, max(2, values / 20))
 
 
 def guess_kind(shapes: Shapes) -> Kind:
@@ -179,12 +194,12 @@ def guess_kind(shapes: Shapes) -> Kind:
     present = set(shapes) - {"missing"}
     if present == {"true or false"}:
         return "boolean"
-    if "code" in shapes and not count(shapes, NUMBERS - INTEGERS - {"code"}):
+    if "code" in shapes and not count_cells(shapes, NUMBERS - INTEGERS - {"code"}):
         return "text"
-    values = count(shapes, present)
+    values = count_cells(shapes, present)
     families: dict[Kind, set[str]] = {"integer": NUMBERS, "date": DATES, "number": TIMES}
     for kind, family in families.items():
-        if values and values - count(shapes, family) <= most_strays(values):
+        if values and values - count_cells(shapes, family) <= most_strays(values):
             return kind
     return "text"
 
@@ -197,13 +212,11 @@ def note_units(shapes: Shapes, place: str) -> None:
         )
 
 
-def implied(readings: Mapping[str, set[str]], *columns: Shapes) -> str | None:
+def implied(readings: Mapping[str, set[str]], columns: Sequence[Shapes]) -> str | None:
     """The reading that most unambiguous cells have, if there are any."""
-    votes = {way: sum(count(c, shapes) for c in columns) for way, shapes in readings.items()}
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
-
-
-def refuse_any(shapes: Shapes, refused: set[str], place: str, why: str) -> None:
-    if found := [seen for shape, seen in shapes.items() if shape in refused - {"missing"}]:
-        first = min(found)
-        raise Error(f"In {place}, data row {first.row} holds {first.cell[:60]!r}, which {why}")
+    votes = {}
+    for reading, telling_shapes in readings.items():
+        votes[reading] = sum(count_cells(shapes, telling_shapes) for shapes in columns)
+    if not any(votes.values()):
+        return None
+    return max(votes, key=lambda reading: votes[reading])

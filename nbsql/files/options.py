@@ -58,6 +58,7 @@ class FileOptions(Options):
         for given in names_of(self.null):
             mark = unicodedata.normalize("NFC", given.strip())
             cells.append(mark)
-            if whole := re.fullmatch(r"(-?\d+)(\.0+)?", mark):
+            whole = re.fullmatch(r"(-?\d+)(\.0+)?", mark)
+            if whole:
                 cells += [whole[1] + zeros for zeros in ("", ".0", ".00", ",0", ",00")]
         return list(dict.fromkeys(cells))

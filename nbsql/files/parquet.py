@@ -1,109 +1,92 @@
 """Parquet files as one view, with the types that they declare."""
 
-import base64
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbsql.data.columns import Column, Kind
 from nbsql.data.type_names import column_of
-from nbsql.errors import Error
-from nbsql.files.store import Store, as_asked_for, literal_path, stored_under
-from nbsql.query.sql import Sql, raw
+from nbsql.files import parquet_schema
+from nbsql.files.duckdb_sql import exact_path, identifier, literal, literals, subquery
+from nbsql.files.names import as_asked_for, stored_under
+from nbsql.files.staging import StagingTable, ViewColumn
+from nbsql.query.sql import Sql, join, raw, sql
 
 
 @dataclass(frozen=True)
 class Field:
     column: Column
-    type: Sql
+    type_name: str  # DuckDB's
     unit: str | None = None  # of a duration, which Parquet stores as a bare integer
+
+    def read_as(self, kind: Kind | None) -> "Field":
+        if self.unit and kind != "integer":
+            return replace(self, column=replace(self.column, kind="number", form="duration"))
+        # A model that learned a duration as an integer goes on reading that.
+        return replace(self, unit=None)
+
+    def value(self) -> Sql:
+        cell = identifier(self.column.sql_name)
+        if self.unit == "s":
+            return sql("to_seconds({})", cell)
+        if self.unit == "ms":
+            return sql("to_milliseconds({})", cell)
+        if self.unit == "us":
+            return sql("to_microseconds({})", cell)
+        if self.unit == "ns":
+            return sql("to_microseconds({} // 1000)", cell)
+        return cell
+
+    def value_without(self, marks: Sequence[str]) -> Sql:
+        """NULL where the cell is one of those that --null names."""
+        value = self.value()
+        if not marks or self.column.kind == "other":
+            return value
+        if self.column.kind == "number" and self.column.form in (None, "float32"):
+            own_type = raw(self.type_name)
+            numbers = [sql("TRY_CAST({} AS {})", literal(mark), own_type) for mark in marks]
+            is_marked = sql("{} IN ({})", value, join(numbers))
+        else:
+            is_marked = sql("trim(CAST({} AS VARCHAR)) IN ({})", value, literals(marks))
+        return sql("CASE WHEN {} THEN NULL ELSE {} END", is_marked, value)
 
 
 class Parquet:
     def __init__(
         self,
-        store: Store,
+        staging: StagingTable,
         files: Sequence[Path],
-        key_folders: bool = False,
-        temporary: bool = False,
+        *,
+        has_key_folders: bool = False,
+        is_temporary: bool = False,
     ) -> None:
-        self.store = store
-        self.paths = [literal_path(file) for file in files]
-        self.source = {"paths": self.paths, "key_folders": key_folders, "copied": temporary}
-        described = store.run("open_parquet", **self.source)
-        own_names = self.own_names([name for name, *_ in described])
-        categorical, units = self.arrow_types()
-        self.fields = []
-        for stored, type_name, *_ in described:
-            name = own_names.get(stored, stored)
-            column = stored_under(stored, column_of(name, type_name), store.place)
-            if name in categorical and column.kind != "text":
-                column = replace(column, categorical=True)
-            self.fields.append(Field(column, raw(type_name), units.get(name)))
+        self.staging = staging
+        paths = [exact_path(file) for file in files]
+        rows = subquery("read_parquet", paths=paths, has_key_folders=has_key_folders)
+        if is_temporary:
+            staging.load_parquet(rows)
+            self.relation = identifier(staging.table)
+        else:
+            self.relation = sql("({})", rows)
+        self.fields = read_fields(staging, rows, paths)
 
     def make_view(self, kinds: Mapping[str, Kind]) -> list[Column]:
-        fields = []
-        for field in self.fields:
-            if field.unit and kinds.get(field.column.name) != "integer":
-                column = replace(field.column, kind="number", form="duration")
-                fields.append(replace(field, column=column))
-            else:  # a model that learned a duration as an integer goes on reading that
-                fields.append(replace(field, unit=None))
-        marks = self.store.options.null_cells
-        self.store.run("parquet_view", fields=fields, marks=marks, **self.source)
+        fields = [field.read_as(kinds.get(field.column.name)) for field in self.fields]
+        marks = self.staging.options.null_cells
+        selected = [ViewColumn(each.column.sql_name, each.value_without(marks)) for each in fields]
+        self.staging.create_view(selected, self.relation)
         return as_asked_for([field.column for field in fields], kinds)
 
-    def own_names(self, stored: Sequence[str]) -> dict[str, str]:
-        """The files' names by DuckDB's, if it renamed a column T because there is also a t."""
-        headers = set(self.headers())
-        for header in headers:
-            if len({name.lower() for name in header}) < len(set(header)):
-                if len(headers) > 1:
-                    raise Error(
-                        f"{self.store.place} has columns whose names differ only by case, so all "
-                        "its files need the same columns in the same order. Rename one."
-                    )
-                pairs = zip(stored, header, strict=False)  # key=value columns come last
-                return {theirs: own for theirs, own in pairs if header.count(own) == 1}
-        return {}
 
-    def headers(self) -> list[tuple[str, ...]]:
-        """Each file's column names. A schema lists its root, then each column and its parts."""
-        headers = []
-        nodes = iter(self.store.run("parquet_schema", paths=self.paths))
-        for _, width in nodes:
-            names = []
-            for _ in range(width):
-                name, parts = next(nodes)
-                names.append(name)
-                while parts:
-                    _, inner_parts = next(nodes)
-                    parts += inner_parts - 1
-            headers.append(tuple(names))
-        return headers
-
-    def arrow_types(self) -> tuple[set[str], dict[str, str]]:
-        """The categorical columns and the units of durations, as pandas and Polars record them."""
-        categorical, units = set(), defaultdict(set)
-        for (encoded,) in self.store.run("arrow_schemas", paths=self.paths):
-            import pyarrow
-
-            try:
-                schema = pyarrow.ipc.read_schema(pyarrow.py_buffer(base64.b64decode(encoded)))
-            except (ValueError, pyarrow.ArrowException) as error:
-                raise Error(
-                    f"Cannot read the Arrow types of {self.store.place}: {error}"
-                ) from error
-            for field in schema:
-                if pyarrow.types.is_dictionary(field.type):
-                    categorical.add(field.name)
-                elif pyarrow.types.is_duration(field.type):
-                    units[field.name].add(field.type.unit)
-        for name, found in units.items():
-            if len(found) > 1:
-                raise Error(
-                    f"The files of {self.store.place} hold the durations of {name!r} in different "
-                    f"units ({', '.join(sorted(found))}). Save them in one."
-                )
-        return categorical, {name: found.pop() for name, found in units.items()}
+def read_fields(staging: StagingTable, rows: Sql, paths: Sequence[str]) -> list[Field]:
+    type_names = {name: type_name for name, type_name, *_ in staging.run("describe", rows=rows)}
+    own_names = parquet_schema.own_names(staging, paths, list(type_names))
+    arrow_types = parquet_schema.arrow_types(staging, paths)
+    fields = []
+    for stored, type_name in type_names.items():
+        name = own_names.get(stored, stored)
+        column = stored_under(stored, column_of(name, type_name), staging.place)
+        if name in arrow_types.categorical and column.kind != "text":
+            column = replace(column, categorical=True)
+        fields.append(Field(column, type_name, arrow_types.duration_units.get(name)))
+    return fields

@@ -2,135 +2,155 @@
 
 import mmap
 import re
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
 import duckdb
 
 from nbsql.errors import Error, notice
 from nbsql.files import delimiters
-from nbsql.files.cells import Cells, cells_of_rows
-from nbsql.files.delimiters import Text, split
-from nbsql.files.layout import SAMPLE_ROWS, Layout, UnbalancedQuote, find_layout
-from nbsql.files.store import Store
+from nbsql.files.aligned import aligned_table
+from nbsql.files.cells import Cells
+from nbsql.files.delimiters import split
+from nbsql.files.duckdb_sql import exact_path, subquery
+from nbsql.files.expressions import cell_column, cell_columns
+from nbsql.files.layout import LONGEST_ROW, SAMPLE_ROWS, Layout, find_layout
+from nbsql.files.split_rows import UnbalancedQuote, cells_of_rows, load_rows
+from nbsql.files.staging import StagingTable
+from nbsql.files.text_file import TextFile, in_utf8
+from nbsql.files.tidy import tidy
 
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # Parsers drop quotes, so a quoted "NA" carries this noncharacter until the bare ones are blanked.
 WAS_QUOTED = "\ufdd0"
 
 
 @dataclass(frozen=True)
-class Spelling:
+class TextFormat:
     delimiter: str
     quote: str
+    layout: Layout
     suits_duckdb: bool
 
 
-def load_text(store: Store, file: Path, scratch: Path) -> Cells:
-    path = in_utf8(file, store, scratch)
+def load_text(staging: StagingTable, file: Path, temp_folder: Path) -> Cells:
+    path = in_utf8(file, staging.options.encoding, staging.place, temp_folder)
     if not path.stat().st_size:
-        raise Error(f"{store.place} is empty.")
+        raise Error(f"{staging.place} is empty.")
     with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as whole:
-        return cells_of_text(store, Text(path, whole), scratch)
+        return cells_of_text(staging, TextFile(path, whole), temp_folder)
 
 
-def in_utf8(file: Path, store: Store, scratch: Path) -> Path:
-    encoding = store.options.encoding or find_encoding(file)
-    if encoding.lower().startswith(("ascii", "utf-8")):
-        return file
-    if not store.options.encoding and not encoding.lower().startswith("utf"):
-        notice(f"{store.place} is read as {encoding}. If accents look wrong, use --encoding.")
-    with (
-        file.open(encoding=encoding, newline="") as old,
-        (scratch / "utf-8.csv").open("w", encoding="utf-8", newline="") as new,
-    ):
-        shutil.copyfileobj(old, new)
-    return scratch / "utf-8.csv"
-
-
-def find_encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(4096)
-        file.seek(0)
-        # Plain ASCII says nothing, and the first accent may come late.
-        blocks = iter(lambda: file.read(65536), b"")
-        sample = next((block + file.read(64) for block in blocks if not block.isascii()), start)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="cp1252")
-    return found["encoding"] or "utf-8"
-
-
-def cells_of_text(store: Store, text: Text, scratch: Path) -> Cells:
-    options, skip = store.options, store.options.skip or 0
+def cells_of_text(staging: StagingTable, text: TextFile, temp_folder: Path) -> Cells:
+    options = staging.options
+    skip = options.skip or 0
     top = list(text.lines(stop=SAMPLE_ROWS + skip))
     delimiter = options.delimiter or delimiters.find_delimiter(text, top, skip)
     quote = delimiters.find_quote(text, delimiter) if options.quote is None else options.quote
-    if delimiter == " " and quote != "'" and (rows := delimiters.aligned_table(text, options.skip)):
-        return cells_of_rows(store, rows, scratch)
+    if delimiter == " " and quote != "'":
+        rows = aligned_table(list(text.lines()), options.skip)
+        if rows:
+            return cells_of_rows(staging, rows, temp_folder)
 
-    further = [
+    text_format = find_format(staging, text, top, delimiter, quote)
+    cells = Cells(staging, text_format.layout.header)
+    cells.usual_decimal = None if delimiter == ";" else "."
+    if quote and text.holds(quote) and text.holds("NA"):
+        load_with_bare_na(cells, text, text_format, temp_folder)
+    else:
+        load(staging, text.path, text_format, temp_folder)
+    cells.survey()
+    return cells
+
+
+def find_format(
+    staging: StagingTable, text: TextFile, top: list[str], delimiter: str, quote: str
+) -> TextFormat:
+    top_rows = split(top, delimiter, quote, strict=False)
+    further_rows = [
         next(split([line], delimiter, quote, strict=False)) for line in text.lines_after(top)
     ]
-    layout = find_layout(split(top, delimiter, quote, strict=False), further, options, store.place)
+    layout = find_layout(top_rows, further_rows, staging.options, staging.place)
     suits_duckdb = (
         layout.rows_above_data <= 1
         and delimiter != " "
         and not delimiters.has_padded_quotes(text, delimiter, quote)
     )
-    spelling = Spelling(delimiter, quote, suits_duckdb)
-    cells = Cells(store, layout.header)
-    cells.usual_decimal = None if delimiter == ";" else "."
-    if quote and text.holds(quote) and text.holds("NA"):
-        load_with_bare_na(cells, text, layout, spelling, scratch)
-    else:
-        load(cells, text.path, layout, spelling, scratch)
-        cells.tidy(layout)
-    cells.survey()
-    return cells
+    return TextFormat(delimiter, quote, layout, suits_duckdb)
 
 
-def load(cells: Cells, path: Path, layout: Layout, spelling: Spelling, scratch: Path) -> None:
+def load(staging: StagingTable, path: Path, text_format: TextFormat, temp_folder: Path) -> None:
     """DuckDB reads a regular file fastest. Python evens out the rest, or names the bad row."""
-    delimiter, quote = spelling.delimiter, spelling.quote
-    if spelling.suits_duckdb:
+    is_loaded = False
+    if text_format.suits_duckdb:
         with suppress(duckdb.InvalidInputException):
-            cells.load_csv(path, layout, delimiter=delimiter, quote=quote, rewritten=False)
-            return
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        try:
-            cells.load_rows(split(file, delimiter, quote), layout, scratch)
-        except UnbalancedQuote:
-            if delimiter != "\t" or cells.store.options.quote:
-                raise
-            place = cells.store.place
-            notice(f"The quotes in {place} do not pair up, so they are read as ordinary text.")
-            file.seek(0)
-            cells.load_rows(split(file, delimiter, ""), layout, scratch)
+            load_regular(staging, path, text_format)
+            is_loaded = True
+    if not is_loaded:
+        load_irregular(staging, path, text_format, temp_folder)
+    tidy(staging, text_format.layout)
+
+
+def load_regular(staging: StagingTable, path: Path, text_format: TextFormat) -> None:
+    width = len(text_format.layout.header)
+    query = subquery(
+        "read_csv",
+        path=exact_path(path),
+        cells=cell_columns(range(width)),
+        longest_row=LONGEST_ROW,
+        has_header=text_format.layout.rows_above_data > 0,
+        delimiter=text_format.delimiter,
+        quote=text_format.quote,
+        ends_lines_with_crlf=False,
+    )
+    staging.load_cells(query, width)
+
+
+def load_irregular(
+    staging: StagingTable, path: Path, text_format: TextFormat, temp_folder: Path
+) -> None:
+    def load_with(quote: str) -> None:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = split(file, text_format.delimiter, quote)
+            load_rows(staging, rows, text_format.layout, temp_folder)
+
+    try:
+        load_with(text_format.quote)
+    except UnbalancedQuote:
+        if text_format.delimiter != "\t" or staging.options.quote:
+            raise
+        notice(f"The quotes in {staging.place} do not pair up, so they are read as ordinary text.")
+        load_with(quote="")
 
 
 def load_with_bare_na(
-    cells: Cells, text: Text, layout: Layout, spelling: Spelling, scratch: Path
+    cells: Cells, text: TextFile, text_format: TextFormat, temp_folder: Path
 ) -> None:
     """R puts all text in quotes, and writes a missing value as NA without them."""
-    path, quote = text.path, spelling.quote
+    quote = text_format.quote
     quoted_na = f"{quote}NA{quote}"
-    is_marked = text.holds(quoted_na)
-    if is_marked:
-        path = scratch / "marked.csv"
+    has_quoted_na = text.holds(quoted_na)
+    path = text.path
+    if has_quoted_na:
+        path = temp_folder / "marked.csv"
         marked = f"{quote}NA{WAS_QUOTED}{quote}"
         path.write_bytes(re.sub(quoted_na.encode(), marked.encode(), text.content))
-    load(cells, path, layout, spelling, scratch)
-    cells.tidy(layout)
-    for at in cells.holding(["NA"], list(cells.columns)):
-        # Other programs only quote where they must, so a value that needs no quotes tells.
-        [(value,)] = cells.store.run(
-            "plainest_value", at=at, delimiter=spelling.delimiter, quote=quote
-        )
-        value = (value or layout.header[at]).replace(WAS_QUOTED, "")
-        if value and text.holds(quote + value.replace(quote, quote + quote) + quote):
-            cells.blank(at, ["NA"])
-            cells.quoted.add(at)
-    if is_marked:
-        cells.store.run("unmark", positions=list(cells.columns), mark=WAS_QUOTED)
+    load(cells.staging, path, text_format, temp_folder)
+    for position in cells.holding(["NA"], list(cells.columns)):
+        if is_always_quoted(cells, position, text, text_format):
+            cells.blank(position, ["NA"])
+            cells.quoted.add(position)
+    if has_quoted_na:
+        for cell in cell_columns(cells.columns):
+            cells.staging.run("unmark", cell=cell, mark=WAS_QUOTED)
+
+
+def is_always_quoted(cells: Cells, position: int, text: TextFile, text_format: TextFormat) -> bool:
+    """Other programs only quote where they must, so a value that needs no quotes tells."""
+    quote = text_format.quote
+    plainest = cells.staging.value(
+        "plainest_value", cell=cell_column(position), delimiter=text_format.delimiter, quote=quote
+    )
+    value = (plainest or cells.header[position]).replace(WAS_QUOTED, "")
+    escaped = value.replace(quote, quote + quote)
+    return bool(value) and text.holds(quote + escaped + quote)

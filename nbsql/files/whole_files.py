@@ -25,7 +25,9 @@ def locked_file(path: Path) -> Iterator[None]:
 
     target = path.resolve()
     lock_file = str(target.with_name(f".{target.name}.lock"))
-    lock = portalocker.TemporaryFileLock(lock_file, math.inf, 0.05, fail_when_locked=False)
+    lock = portalocker.TemporaryFileLock(
+        lock_file, timeout=math.inf, check_interval=0.05, fail_when_locked=False
+    )
     try:
         lock.acquire()
     except (OSError, portalocker.LockException) as error:

@@ -1,6 +1,6 @@
 {# For each column, whether it holds any of the marks. #}
 SELECT
-{% for at in positions %}
-  bool_or(list_contains([{{ marks | lits }}], c{{ at }})),
+{% for cell in cells %}
+  bool_or(list_contains([{{ marks | lits }}], {{ cell }})){{ comma(loop) }}
 {% endfor %}
 FROM {{ table | ident }}

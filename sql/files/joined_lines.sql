@@ -1,7 +1,7 @@
-{# Each row as one text for the CSV writer, since Python is slow to fetch and spell single cells. #}
-SELECT CONCAT(
-{% for name in names %}
-  CHR(0), REPLACE(CAST(#{{ loop.index }} AS VARCHAR) COLLATE "binary", CHR(0), {{ stand_in | lit }}){{ comma(loop) }}
+{# Each row as one text, with a NUL before each cell. #}
+SELECT concat(
+{% for column in columns %}
+  chr(0), replace(CAST(#{{ loop.index }} AS VARCHAR) COLLATE "binary", chr(0), {{ stand_in | lit }}){{ comma(loop) }}
 {% endfor %}
 )
 FROM ({{ query }})

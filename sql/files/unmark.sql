@@ -1,4 +1,3 @@
-{% for at in positions %}
-UPDATE {{ table | ident }} SET c{{ at }} = replace(c{{ at }}, {{ mark | lit }}, '')
-WHERE contains(c{{ at }}, {{ mark | lit }});
-{% endfor %}
+UPDATE {{ table | ident }}
+SET {{ cell }} = replace({{ cell }}, {{ mark | lit }}, '')
+WHERE contains({{ cell }}, {{ mark | lit }})

@@ -1,7 +1,6 @@
-{% from "files/cells.sql" import missing_mark %}
-{% set cell %}c{{ value }}{% endset %}
-SELECT c{{ attribute }}
+{# The attributes of vertical rows that have more than a few values. #}
+SELECT {{ attribute }}
 FROM {{ table | ident }}
-WHERE c{{ attribute }} IS NOT NULL AND NOT {{ missing_mark(cell) }}
-GROUP BY c{{ attribute }}
-HAVING count(DISTINCT {{ cell }}) > {{ most }}
+WHERE {{ attribute }} IS NOT NULL AND lower({{ value }}) NOT IN ({{ missing_marks | lits }})
+GROUP BY {{ attribute }}
+HAVING count(DISTINCT {{ value }}) > {{ few }}

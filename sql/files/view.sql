@@ -1,18 +1,7 @@
-{% from "files/cells.sql" import value with context %}
+{# The file as the rest of nbsql sees it: its own column names, and values with types. #}
 CREATE OR REPLACE VIEW {{ view | ident }} AS
 SELECT
-{% for each in shown %}
-  {% if each.is_respelled %}
-  plain AS {{ each.column.sql_name | ident }},
-  {% else %}
-  {{ value(each.at, each.cast) | indent }} AS {{ each.column.sql_name | ident }},
-  {% endif %}
+{% for column in columns %}
+  {{ column.value | indent }} AS {{ column.name | ident }}{{ comma(loop) }}
 {% endfor %}
-{% for each in shown if each.column.as_typed %}
-  {% if each.at in blanked %}
-  coalesce(c{{ each.at }}, mark{{ each.at }}) AS {{ each.column.as_typed | ident }},
-  {% else %}
-  c{{ each.at }} AS {{ each.column.as_typed | ident }},
-  {% endif %}
-{% endfor %}
-FROM {{ table | ident }}
+FROM {{ relation }}

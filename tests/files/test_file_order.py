@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 import pytest
-from test_files import load
+from saved_files import load
 
 from nbsql.errors import Error
 

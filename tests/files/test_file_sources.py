@@ -17,7 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from test_files import KINDS, ROWS, SAVED, load
+from saved_files import KINDS, ROWS, SAVED, load
 
 import nbsql
 from nbsql.files.data_path import DataPath

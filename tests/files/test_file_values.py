@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
-from test_files import load
+from saved_files import load
 
 import nbsql
 from nbsql.files.data_file import DataFile

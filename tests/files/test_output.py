@@ -3,7 +3,7 @@
 import csv
 import errno
 import io
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
 
@@ -89,6 +89,52 @@ def test_parquet_widens_mixed_columns(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("cells", "type_name", "texts"),
+    [
+        (
+            [date(2024, 1, 2), datetime(2024, 1, 2, 3)],
+            "TIMESTAMP",
+            ["2024-01-02 00:00:00", "2024-01-02 03:00:00"],
+        ),
+        (
+            [datetime.fromisoformat("2024-01-02T03:00+02:00")],
+            "TIMESTAMP WITH TIME ZONE",
+            ["2024-01-02 01:00:00+00"],
+        ),
+        ([time(1, 2, 3)], "TIME", ["01:02:03"]),
+        ([2**63, Decimal("0.5")], "DECIMAL(38,1)", [f"{2**63}.0", "0.5"]),
+        (
+            [Decimal("1E+3"), Decimal("1." + "1" * 30)],
+            "DECIMAL(38,30)",
+            ["1000." + "0" * 30, "1." + "1" * 30],
+        ),
+        ([10**40, 1], "VARCHAR", [str(10**40), "1"]),
+        ([Decimal("NaN"), Decimal("1.5"), 2**60 + 1], "DOUBLE", ["nan", "1.5", str(float(2**60))]),
+        ([True, 1], "VARCHAR", ["true", "1"]),
+        ([{"a": [1]}], "JSON", ['{"a": [1]}']),
+        ([memoryview(b"ab"), bytearray(b"c")], "BLOB", ["ab", "c"]),
+        ([timedelta(hours=1)], "VARCHAR", ["1:00:00"]),
+        ([None], "VARCHAR", [None]),
+    ],
+)
+def test_the_type_of_a_parquet_column(tmp_path, cells, type_name, texts):
+    path = tmp_path / "out.parquet"
+    write_file(path, ["x"], [[(cell,)] for cell in cells])
+    connection = duckdb.connect()
+    connection.execute("SET TimeZone = 'UTC'")
+    table = connection.read_parquet(str(path))
+    assert str(table.types[0]) == type_name
+    assert [text for (text,) in table.select("CAST(x AS VARCHAR)").fetchall()] == texts
+
+
+def test_a_parquet_column_may_widen_in_a_later_row_group(tmp_path, monkeypatch):
+    monkeypatch.setattr("nbsql.files.parquet_writer.ROW_GROUP_CELLS", 2)
+    path = tmp_path / "out.parquet"
+    write_file(path, ["a", "b"], [[(None, 1)], [(1, 2)], [(2.5, "x")]])
+    assert lines_of(path) == [["a", "b"], [None, "1"], [1.0, "2"], [2.5, "x"]]
+
+
 def test_xlsx_keeps_values_and_runs_nothing(tmp_path):
     calamine = pytest.importorskip("python_calamine")
     path = tmp_path / "out.xlsx"
@@ -105,10 +151,25 @@ def test_xlsx_refuses_too_many_rows(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def lines_of(path):
+    """The header and the rows of an output file, read without nbsql."""
+    if path.suffix == ".parquet":
+        table = duckdb.read_parquet(str(path))
+        return [table.columns, *map(list, table.fetchall())]
+    if path.suffix == ".xlsx":
+        book = pytest.importorskip("python_calamine").load_workbook(path)
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    with path.open(newline="") as file:
+        return list(csv.reader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
-def test_no_rows(tmp_path, suffix):
-    assert write_file(tmp_path / f"out{suffix}", ["x"], []) == 0
-    assert (tmp_path / f"out{suffix}").stat().st_size
+@pytest.mark.parametrize("batches", [[], [[]]])
+def test_no_rows(tmp_path, suffix, batches):
+    path = tmp_path / f"out{suffix}"
+    assert write_file(path, ["x", "y, z"], batches) == 0
+    assert lines_of(path) == [["x", "y, z"]]
+    assert list(tmp_path.iterdir()) == [path]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

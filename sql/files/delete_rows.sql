@@ -1,0 +1,2 @@
+DELETE FROM {{ table | ident }}
+WHERE {{ condition | indent }}
