@@ -39,7 +39,7 @@ def family_of(cell_type: type) -> str:
     return "uncountable" if cell_type.__name__ == "ndarray" else "object"
 
 
-def from_cells(cells: Sequence[Any], marks_are_missing: bool = True) -> Any:
+def from_cells(cells: Sequence[Any], *, marks_are_missing: bool = True) -> Any:
     """The one type that holds every cell, or else text. A missing cell is None."""
     types = set(map(type, cells)) - {type(None)}
     if any(each.__module__ == "numpy" and each.__name__ != "ndarray" for each in types):
@@ -58,12 +58,15 @@ def from_cells(cells: Sequence[Any], marks_are_missing: bool = True) -> Any:
     if families and families <= {"boolean", "integer", "decimal", "float"}:
         return from_numbers(cells, families)
     if families == {"moment", "date"}:
-        midnights = (datetime.combine(c, time()) if type(c) is date else c for c in cells)
-        return pa.array(list(midnights))
+        return pa.array([midnight(cell) if type(cell) is date else cell for cell in cells])
     if len(families) <= 1 and "object" not in families:
         with suppress(*REFUSALS):
             return pa.array(cells)
     return as_text(cells)
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time())
 
 
 def unwrapped(cell: Any) -> Any:
@@ -136,11 +139,14 @@ def decoded(array: Any) -> Any:
 
 def with_durations(table: Any) -> Any:
     """DuckDB's intervals, which Polars cannot read, as durations. A month counts 30 days."""
-    for place, field in enumerate(table.schema):
+    for position, field in enumerate(table.schema):
         if field.type == pa.month_day_nano_interval():
-            microseconds = [
-                span and (span.months * 30 + span.days) * 86_400_000_000 + span.nanoseconds // 1000
-                for span in table.column(place).to_pylist()
-            ]
-            table = table.set_column(place, field.name, pa.array(microseconds, pa.duration("us")))
+            spans = table.column(position).to_pylist()
+            lengths = [None if span is None else microseconds(span) for span in spans]
+            table = table.set_column(position, field.name, pa.array(lengths, pa.duration("us")))
     return table
+
+
+def microseconds(span: Any) -> int:
+    days = span.months * 30 + span.days
+    return int(days * 86_400_000_000 + span.nanoseconds // 1000)

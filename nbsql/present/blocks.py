@@ -1,22 +1,27 @@
-"""Paragraphs and tables that know nothing of where they will be shown."""
+"""Documents of paragraphs and tables, which show themselves as text or as HTML."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
-# Control characters, line separators, bidi controls and lone surrogates.
-INVISIBLE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+from nbsql.present import html
+from nbsql.present.text import Line, panels, wrapped
+from nbsql.present.text import visible as visible
+
+Key = TypeVar("Key")
+
 PLAIN_WIDTH = 80
+STYLES = {"lead": "bold", "body": "", "warning": "yellow", "note": "dim"}  # Rich's, by role
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
     role: Literal["lead", "body", "warning", "note"] = "body"
+
+    def lines(self, width: int) -> Iterator[Line]:
+        yield from wrapped(self.text, STYLES[self.role], width)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,12 @@ class Table:
     note: str = ""
     left: Collection[int] = (0,)  # the columns that hold words, not numbers
     look: Literal["bars", "heat"] = "bars"  # how a page draws Shaded cells
+
+    def lines(self, width: int) -> Iterator[Line]:
+        yield from wrapped(self.title, "bold", width)
+        for text in panels(self, width, gap_if_tight=1 if self.look == "heat" else 2):
+            yield Line(text)
+        yield from wrapped(self.note, STYLES["note"], width)
 
 
 Block = Paragraph | Table
@@ -50,21 +61,15 @@ class Document(ABC):
     def blocks(self) -> list[Block]: ...
 
     def __str__(self) -> str:
-        from nbsql.present import text
-
-        return "\n".join(line for line, _ in text.lines(self.blocks(), PLAIN_WIDTH))
+        return "\n".join(line.text for line in lines_of(self.blocks(), PLAIN_WIDTH))
 
     def __rich_console__(self, console: Any, options: Any) -> Iterator[Any]:
         from rich.text import Text
 
-        from nbsql.present import text
-
-        for line, style in text.lines(self.blocks(), options.max_width):
-            yield Text(line, style)
+        for line in lines_of(self.blocks(), options.max_width):
+            yield Text(line.text, line.style)
 
     def _repr_html_(self) -> str:
-        from nbsql.present import html
-
         return html.render("blocks.html", blocks=self.blocks())
 
 
@@ -79,9 +84,11 @@ class Result(Document):
         """Column names and rows, for CSV."""
 
 
-def visible(text: str, keep: str = "") -> str:
-    """Spells out the characters that would steer a terminal or reorder a line."""
-    return INVISIBLE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
+def lines_of(blocks: Sequence[Block], width: int) -> Iterator[Line]:
+    for number, block in enumerate(blocks):
+        if number > 0:
+            yield Line("")
+        yield from block.lines(width)
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -94,7 +101,8 @@ def amount(count: float) -> str:
 
 
 def counted(count: float, one: str, many: str = "") -> str:
-    return f"{amount(count)} {one if count == 1 else many or one + 's'}"
+    plural = many or f"{one}s"
+    return f"{amount(count)} {one if count == 1 else plural}"
 
 
 def cut_note(shown: int, total: int, what: str) -> str:
@@ -102,7 +110,7 @@ def cut_note(shown: int, total: int, what: str) -> str:
     return f"Showing the {shown} {what} of {total:,}. " if shown < total else ""
 
 
-def largest(sizes: dict[Any, float], most: int) -> list[Any]:
+def largest(sizes: Mapping[Key, float], most: int) -> list[Key]:
     """The keys with the largest sizes, in their own order."""
-    kept = set(sorted(sizes, key=sizes.__getitem__, reverse=True)[:most])
+    kept = set(sorted(sizes, key=lambda key: sizes[key], reverse=True)[:most])
     return [key for key in sizes if key in kept]

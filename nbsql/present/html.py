@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from nbsql.present.blocks import visible
+from nbsql.present.text import visible
 
 
 def finalize(value: object) -> object:
@@ -22,5 +22,5 @@ ENVIRONMENT = jinja2.Environment(
 )
 
 
-def render(template: str, **facts: Any) -> str:
-    return ENVIRONMENT.get_template(template).render(facts)
+def render(template: str, **values: Any) -> str:
+    return ENVIRONMENT.get_template(template).render(values)

@@ -8,11 +8,15 @@ from nbsql.evaluate.metrics import Evaluation
 from nbsql.files.whole_files import check_folder, whole_file
 from nbsql.present import html, verdict
 from nbsql.present.blocks import largest
+from nbsql.present.charts import CHARTS, Series
 from nbsql.present.summary import Summary
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 GREY = "#d3d8de"
-MOST_RANKED, MOST_TABLES, MOST_STATEMENTS, MOST_CHARACTERS = 12, 6, 40, 12_000
+MOST_RANKED = 12
+MOST_TABLES = 6
+MOST_STATEMENTS = 40
+MOST_CHARACTERS = 12_000  # of a statement
 
 
 def check(path: Path) -> None:
@@ -26,11 +30,9 @@ def check(path: Path) -> None:
 
 
 def write(evaluation: Evaluation, path: Path) -> None:
-    from nbsql.present.charts import charts
-
     coloured, grey = curve_classes(evaluation)
-    lines = [(evaluation.histograms[label], GREY) for label in grey]
-    lines += [(evaluation.histograms[label], colour) for label, colour in coloured.items()]
+    series = [Series(evaluation.histograms[label], GREY) for label in grey]
+    series += [Series(evaluation.histograms[label], colour) for label, colour in coloured.items()]
     legend = list(coloured.items())
     if grey:
         legend.append((f"{len(grey)} more (colours mark the lowest AUC)", GREY))
@@ -41,7 +43,8 @@ def write(evaluation: Evaluation, path: Path) -> None:
         opening=verdict.opening(evaluation),
         details=verdict.details(evaluation),
         legend=legend,
-        charts=charts(lines) if lines else [],
+        charts=CHARTS if series else (),
+        series=series,
         features=Summary(evaluation.model).feature_blocks(MOST_RANKED, MOST_TABLES),
         several_runs=len(evaluation.runs) > 1,
         statements=list(dict.fromkeys(evaluation.statements)),
@@ -54,8 +57,13 @@ def write(evaluation: Evaluation, path: Path) -> None:
 
 def curve_classes(evaluation: Evaluation) -> tuple[dict[str, str], list[str]]:
     """The classes that get a colour, and those drawn in grey. Of two, one says it all."""
-    flaws = {c: -f.roc_auc for c, f in evaluation.classes.items() if f.roc_auc is not None}
+    flaws = {
+        label: -figures.roc_auc
+        for label, figures in evaluation.classes.items()
+        if figures.roc_auc is not None
+    }
     if len(evaluation.classes) == 2 and evaluation.positive in flaws:
         return {evaluation.positive: COLOURS[0]}, []
     coloured = dict(zip(largest(flaws, len(COLOURS)), COLOURS, strict=False))
-    return coloured, [c for c in largest(flaws, verdict.MOST_CLASSES) if c not in coloured]
+    grey = [label for label in largest(flaws, verdict.MOST_CLASSES) if label not in coloured]
+    return coloured, grey

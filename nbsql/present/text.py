@@ -1,73 +1,101 @@
-"""Lays blocks out as lines. Rich's own tables are too slow for streamed rows."""
+"""Lays text and tables out as lines. Rich's own tables are too slow for streamed rows."""
 
+import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
-from rich.cells import cell_len, set_cell_size
+# Control characters, line separators, bidi controls and lone surrogates.
+INVISIBLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+LEAST_LABEL = 20  # the width below which a first column is not cut
 
-from nbsql.present.blocks import Block, Paragraph, Table, visible
 
-Line = tuple[str, str]  # the text, and its Rich style
-LEAST_LABEL = 20
-STYLES = {"lead": "bold", "body": "", "warning": "yellow", "note": "dim"}
+class Line(NamedTuple):
+    text: str
+    style: str = ""  # Rich's
+
+
+class Tabular(Protocol):
+    @property
+    def header(self) -> Sequence[str]: ...
+
+    @property
+    def rows(self) -> Sequence[Sequence[str]]: ...
+
+    @property
+    def left(self) -> Collection[int]:
+        """The columns that are aligned left."""
 
 
 class Grid:
-    """A table whose cells are made safe and measured."""
+    """A table whose cells are made safe and measured. Columns go by their position."""
 
-    def __init__(self, table: Table) -> None:
-        self.left, self.gap = table.left, 2
-        self.rows = [[visible(cell) for cell in row] for row in (table.header, *table.rows)]
-        self.widths = [max(map(cell_len, column)) for column in zip(*self.rows, strict=True)]
+    def __init__(self, table: Tabular) -> None:
+        from rich.cells import cell_len  # Rich is slow to import
+
+        self.left = table.left
+        self.gap = 2
+        self.header = [visible(name) for name in table.header]
+        self.rows = [[visible(cell) for cell in row] for row in table.rows]
+        columns = zip(self.header, *self.rows, strict=True)
+        self.widths = [max(map(cell_len, column)) for column in columns]
 
     def narrow(self, widest: int) -> None:
         self.widths = [min(width, widest) for width in self.widths]
 
     def width(self, columns: Sequence[int]) -> int:
-        return sum(self.widths[at] + self.gap for at in columns) - self.gap
+        return sum(self.widths[column] + self.gap for column in columns) - self.gap
 
     def lines(self, columns: Sequence[int]) -> list[str]:
         rule = ["─" * width for width in self.widths]
-        return [
-            (" " * self.gap).join(self.fitted(row[at], at) for at in columns).rstrip()
-            for row in (self.rows[0], rule, *self.rows[1:])
-        ]
+        return [self.line(row, columns) for row in (self.header, rule, *self.rows)]
 
-    def fitted(self, cell: str, at: int) -> str:
-        spare = self.widths[at] - cell_len(cell)
+    def line(self, row: Sequence[str], columns: Sequence[int]) -> str:
+        cells = [self.fitted(row[column], column) for column in columns]
+        return (" " * self.gap).join(cells).rstrip()
+
+    def fitted(self, cell: str, column: int) -> str:
+        from rich.cells import cell_len, set_cell_size
+
+        spare = self.widths[column] - cell_len(cell)
         if spare < 0:
-            return set_cell_size(cell, self.widths[at] - 1) + "…"
-        return cell + " " * spare if at in self.left else " " * spare + cell
+            return set_cell_size(cell, self.widths[column] - 1) + "…"
+        return cell + " " * spare if column in self.left else " " * spare + cell
 
 
-def lines(blocks: Iterable[Block], width: int) -> Iterator[Line]:
-    for number, block in enumerate(blocks):
-        if number:
-            yield "", ""
-        if isinstance(block, Paragraph):
-            yield from wrapped(block.text, STYLES[block.role], width)
-        else:
-            yield from wrapped(block.title, "bold", width)
-            yield from panels(block, width)
-            yield from wrapped(block.note, STYLES["note"], width)
+def panels(table: Tabular, width: int, gap_if_tight: int) -> Iterator[str]:
+    """Columns that do not fit go on below, beside the first one again."""
+    grid = Grid(table)
+    all_columns = range(len(table.header))
+    if grid.width(all_columns) > width:
+        grid.gap = gap_if_tight
+        grid.narrow(max(8, width // 2 - 1))
+        # A shorter first column reads better than a second panel.
+        room = width - grid.width(all_columns[1:]) - grid.gap
+        if room >= LEAST_LABEL:
+            grid.widths[0] = min(grid.widths[0], room)
+    panel = [0]
+    for column in all_columns[1:]:
+        if len(panel) > 1 and grid.width([*panel, column]) > width:
+            yield from grid.lines(panel)
+            yield ""
+            panel = [0]
+        panel.append(column)
+    yield from grid.lines(panel)
 
 
 def wrapped(text: str, style: str, width: int) -> list[Line]:
-    return [(line, style) for line in textwrap.wrap(visible(text), width, break_on_hyphens=False)]
+    lines = textwrap.wrap(visible(text), width, break_on_hyphens=False)
+    return [Line(line, style) for line in lines]
 
 
-def panels(table: Table, width: int) -> Iterator[Line]:
-    """Columns that do not fit go on below, beside the first one again."""
-    grid, everything, columns = Grid(table), range(len(table.header)), [0]
-    if grid.width(everything) > width:
-        grid.gap = 1 if table.look == "heat" else grid.gap
-        grid.narrow(max(8, width // 2 - 1))
-        # A shorter first column reads better than a second panel.
-        if (room := width - grid.width(everything[1:]) - grid.gap) >= LEAST_LABEL:
-            grid.widths[0] = min(grid.widths[0], room)
-    for at in everything[1:]:
-        if len(columns) > 1 and grid.width([*columns, at]) > width:
-            yield from ((line, "") for line in [*grid.lines(columns), ""])
-            columns = [0]
-        columns.append(at)
-    yield from ((line, "") for line in grid.lines(columns))
+def visible(text: str, keep: str = "") -> str:
+    """Spells out the characters that would steer a terminal or reorder a line."""
+
+    def spelled(match: re.Match[str]) -> str:
+        character = match[0]
+        return character if character in keep else ascii(character).strip("'")
+
+    return INVISIBLE.sub(spelled, text)

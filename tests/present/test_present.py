@@ -334,4 +334,4 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "nbsql", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "click" in imports
-    assert not re.search(r"\| +(duckdb|sqlalchemy|rich|matplotlib)$", imports, re.M)
+    assert not re.search(r"\| +(duckdb|pyarrow|sqlalchemy|rich|matplotlib)$", imports, re.M)
