@@ -18,6 +18,8 @@ SPARE_ROWS = 1.2  # the share of text in the sample is only an estimate
 
 def shapes_by_column(staging: StagingTable, positions: Sequence[int]) -> dict[int, Shapes]:
     """Text is slow to classify, so it is only read until no other rows could outweigh it."""
+    rows = staging.value("count_rows")
+    allowed = most_strays(rows)
     shapes: dict[int, Shapes] = {position: {} for position in positions}
 
     def read(some: Sequence[int], limit: int | None) -> None:
@@ -38,8 +40,6 @@ def shapes_by_column(staging: StagingTable, positions: Sequence[int]) -> dict[in
     def undecided() -> list[int]:
         return [position for position in positions if text_cells(position) <= allowed]
 
-    rows = staging.value("count_rows")
-    allowed = most_strays(rows)
     read(positions, limit=SAMPLE_ROWS)
     if rows <= SAMPLE_ROWS:
         return shapes
