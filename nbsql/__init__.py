@@ -6,8 +6,8 @@ from nbsql.api.demo import demo
 from nbsql.api.model import Model
 from nbsql.api.rows import Rows
 from nbsql.errors import DatabaseError, Error, UsageError
-from nbsql.evaluate.metrics import Evaluation
 from nbsql.model.predict_one import Prediction
+from nbsql.present.evaluation import Evaluation
 
 __all__ = [
     "Database",

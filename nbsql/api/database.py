@@ -23,8 +23,8 @@ from nbsql.api.requests import (
     UpdateRequest,
 )
 from nbsql.api.rows import Rows
-from nbsql.evaluate.metrics import Evaluation
 from nbsql.options import PathName
+from nbsql.present.evaluation import Evaluation
 from nbsql.present.summary import Summary
 from nbsql.sources.reader import Reader
 

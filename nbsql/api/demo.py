@@ -8,11 +8,11 @@ from nbsql.api.database import connect
 from nbsql.api.fitting import learner_for
 from nbsql.api.model import Model
 from nbsql.api.stored import OpenModel
-from nbsql.evaluate.metrics import Evaluation
 from nbsql.options import ModelOptions, RowOptions
 from nbsql.predict.fitted import Fitted
 from nbsql.present import verdict
 from nbsql.present.blocks import Block, Document, Paragraph, Table, percent
+from nbsql.present.evaluation import Evaluation
 from nbsql.sessions.session import Watcher
 
 LENSES = Path(__file__).parent.parent / "lenses.csv"

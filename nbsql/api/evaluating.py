@@ -9,9 +9,9 @@ from nbsql.api.readers import rows_to_learn
 from nbsql.api.requests import EvaluateRequest
 from nbsql.errors import hide_passwords
 from nbsql.evaluate import holdout
-from nbsql.evaluate.metrics import Evaluation
 from nbsql.evaluate.queries import refuse_own_rows
 from nbsql.options import RowOptions
+from nbsql.present.evaluation import Evaluation
 from nbsql.query.source import Source
 from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session
@@ -40,9 +40,8 @@ def measure(reader: Reader, request: EvaluateRequest) -> Evaluation:
         test = None
         if request.split.test is not None:
             test = open_test_rows(reader, learner, request.split.test)
-        evaluation = holdout.evaluate(learner, test, request.decision)
-    evaluation.statements = statements
-    return evaluation
+        figures = holdout.evaluate(learner, test, request.decision)
+    return Evaluation.of(figures, statements)
 
 
 def open_test_rows(reader: Reader, learner: Learner, table: object) -> Source:

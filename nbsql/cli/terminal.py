@@ -19,8 +19,9 @@ from nbsql.api.model import Model
 from nbsql.cli.progress import status
 from nbsql.errors import hide_passwords
 from nbsql.files.csv_writer import Batches, as_text, write_csv
-from nbsql.present.blocks import Document, Result, visible
+from nbsql.present.blocks import Document, Result
 from nbsql.present.summary import facts_of, size_of
+from nbsql.present.text import visible
 from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session, Watcher
 

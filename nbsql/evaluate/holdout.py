@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from nbsql.errors import Error, listed, notice
 from nbsql.evaluate import test_table as held_table
 from nbsql.evaluate.groups import Groups, find_groups
-from nbsql.evaluate.metrics import Evaluation, Tally
+from nbsql.evaluate.metrics import Figures, Tally
 from nbsql.evaluate.queries import summary
 from nbsql.evaluate.splits import Splits, rows_to_split
 from nbsql.model.parameters import Counts, Edges, Parameters, ranked
@@ -27,7 +27,7 @@ MOST_SPLITS, MOST_SPLIT_ROWS = 100, 2_000_000
 Round = tuple[list[Parameters], Source, Splits | None]
 
 
-def evaluate(learner: Learner, test: Source | None, decision: DecisionOptions) -> Evaluation:
+def evaluate(learner: Learner, test: Source | None, decision: DecisionOptions) -> Figures:
     session, spec = learner.session, learner.spec
     learner.check_classes()
     labels = held_labels = dict(learner.class_rows)

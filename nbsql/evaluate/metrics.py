@@ -3,16 +3,14 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from nbsql.errors import Error, listed
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import PRIOR
 from nbsql.options import DecisionOptions
-from nbsql.present.blocks import Block, Result
-from nbsql.query.sql import Statement
 
 UNDETERMINED = "(undetermined)"
 Z_95 = 1.959964
@@ -51,7 +49,7 @@ class ClassFigures:
 
 
 @dataclass
-class Evaluation(Result):
+class Figures:
     """Classes go by their text here. An undetermined row counts as wrong in `accuracy`."""
 
     rows: float
@@ -73,32 +71,6 @@ class Evaluation(Result):
     cutoff: float | None
     histograms: dict[str, list[Bucket]] = field(repr=False)  # by class, most probable first
     model: Parameters = field(repr=False)  # of the first run
-    statements: list[Statement] = field(repr=False, default_factory=list)
-
-    def as_dict(self) -> dict[str, Any]:
-        unlisted = ("histograms", "model", "statements")
-        facts = {name: value for name, value in vars(self).items() if name not in unlisted}
-        facts["classes"] = {label: asdict(figures) for label, figures in self.classes.items()}
-        return facts | {"runs": [asdict(run) for run in self.runs]}
-
-    def as_rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
-        facts = self.as_dict()
-        facts["accuracy_low"], facts["accuracy_high"] = self.accuracy_interval
-        rows: list[tuple[Any, ...]] = [
-            (name, None, None, value)
-            for name, value in facts.items()
-            if isinstance(value, int | float)
-        ]
-        for label, figures in facts["classes"].items():
-            rows += [(name, label, None, value) for name, value in figures.items()]
-        for label, counts in self.confusion.items():
-            rows += [("confusion", label, predicted, n) for predicted, n in counts.items()]
-        return ["metric", "class", "predicted", "value"], iter(rows)
-
-    def blocks(self) -> list[Block]:
-        from nbsql.present import verdict
-
-        return verdict.blocks(self)
 
 
 @dataclass
@@ -174,7 +146,7 @@ class Tally:
     def label(self, class_number: Any) -> str:
         return self.classes[int(class_number) - 1]
 
-    def evaluation(self, positive: str | None) -> Evaluation:
+    def evaluation(self, positive: str | None) -> Figures:
         if not self.runs or self.model is None:
             raise Error("No rows were held out. Hold out a larger share.")
         rows = sum(run.rows for run in self.runs)
@@ -189,7 +161,7 @@ class Tally:
         beats_baseline = correct / (decided or 1) > baseline
         # Scoring the same rows again adds no new evidence, and nor do the other rows of a group.
         evidence = min(rows, self.distinct_rows) / self.rows_per_group
-        return Evaluation(
+        return Figures(
             rows=rows,
             accuracy=correct / rows,
             accuracy_interval=wilson(correct / rows, evidence),

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self, TypeVar
 
 from nbsql.present import html
 from nbsql.present.text import Line, panels, wrapped
-from nbsql.present.text import visible as visible
 
 Key = TypeVar("Key")
 

@@ -4,11 +4,11 @@ import importlib.util
 from pathlib import Path
 
 from nbsql.errors import Error, UsageError, missing_extra
-from nbsql.evaluate.metrics import Evaluation
 from nbsql.files.whole_files import check_folder, whole_file
 from nbsql.present import html, verdict
 from nbsql.present.blocks import largest
 from nbsql.present.charts import CHARTS, Series
+from nbsql.present.evaluation import Evaluation
 from nbsql.present.summary import Summary
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's

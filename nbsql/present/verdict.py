@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nbsql.evaluate.metrics import UNDETERMINED, Evaluation
+from nbsql.evaluate.metrics import UNDETERMINED, Figures
 from nbsql.present.blocks import (
     Block,
     Paragraph,
@@ -21,7 +21,7 @@ MOST_RUN_ROWS = 16
 LONGEST_HEADER = 70  # class names that need more are numbered in the confusion matrix
 
 
-def blocks(result: Evaluation) -> list[Block]:
+def blocks(result: Figures) -> list[Block]:
     shown = opening(result) + details(result)
     if result.model.spec.method == "naive":
         hint = "--method tuned also weighs pairs of features, and may score higher."
@@ -29,7 +29,7 @@ def blocks(result: Evaluation) -> list[Block]:
     return shown
 
 
-def headline(result: Evaluation) -> str:
+def headline(result: Figures) -> str:
     low, high = result.accuracy_interval
     return (
         f"Accuracy {percent(result.accuracy)} (95% interval {percent(low)} to {percent(high)})"
@@ -37,12 +37,12 @@ def headline(result: Evaluation) -> str:
     )
 
 
-def opening(result: Evaluation) -> list[Block]:
+def opening(result: Figures) -> list[Block]:
     warnings = [Paragraph(f"Warning: {warning}", "warning") for warning in result.warnings]
     return [Paragraph(headline(result), "lead"), *warnings, Paragraph(how_tested(result))]
 
 
-def how_tested(result: Evaluation) -> str:
+def how_tested(result: Figures) -> str:
     text = counted(result.rows, "prediction")
     if result.accuracy_spread is not None:
         shares = [run.correct / run.rows for run in result.runs]
@@ -62,7 +62,7 @@ def how_tested(result: Evaluation) -> str:
     return text
 
 
-def details(result: Evaluation) -> list[Block]:
+def details(result: Figures) -> list[Block]:
     shown = largest({label: each.rows for label, each in result.classes.items()}, MOST_CLASSES)
     note = cut_note(len(shown), len(result.classes), "commonest classes")
     if note:
@@ -77,7 +77,7 @@ def details(result: Evaluation) -> list[Block]:
     return tables
 
 
-def by_class(result: Evaluation, classes: list[str], note: str) -> Table:
+def by_class(result: Figures, classes: list[str], note: str) -> Table:
     rows = []
     for label in classes:
         figures = result.classes[label]
@@ -87,7 +87,7 @@ def by_class(result: Evaluation, classes: list[str], note: str) -> Table:
     return Table("By class", ["class", "rows", "precision", "recall", "F1", "AUC"], rows, note)
 
 
-def overall(result: Evaluation) -> Table:
+def overall(result: Figures) -> Table:
     rows = [
         ["balanced accuracy", percent(result.balanced_accuracy)],
         ["log loss", f"{result.log_loss:.4f}"],
@@ -100,7 +100,7 @@ def area(auc: float | None) -> str:
     return "n/a" if auc is None else f"{auc:.3f}"
 
 
-def confusion(result: Evaluation, classes: list[str], note: str) -> Table:
+def confusion(result: Figures, classes: list[str], note: str) -> Table:
     column_names = classes
     row_names = classes
     if len("  ".join(classes)) > LONGEST_HEADER and max(map(len, classes)) > 3:
@@ -117,13 +117,13 @@ def confusion(result: Evaluation, classes: list[str], note: str) -> Table:
     return Table(title, ["actual", *column_names, *undecided], rows, note, look="heat")
 
 
-def runs(result: Evaluation) -> Table:
+def runs(result: Figures) -> Table:
     same_size = len({run.rows for run in result.runs}) == 1
     has_fractions = any(run.correct % 1 or run.baseline_correct % 1 for run in result.runs)
     return run_histogram(result) if same_size and not has_fractions else run_list(result)
 
 
-def run_list(result: Evaluation) -> Table:
+def run_list(result: Figures) -> Table:
     rows = []
     for number, run in enumerate(result.runs[:MOST_RUN_ROWS], 1):
         baseline = percent(run.baseline_correct / run.rows)
@@ -132,7 +132,7 @@ def run_list(result: Evaluation) -> Table:
     return Table("Accuracy by run", ["run", "rows", "baseline", "model"], rows, note)
 
 
-def run_histogram(result: Evaluation) -> Table:
+def run_histogram(result: Figures) -> Table:
     """How many runs got how many right, in ranges if there would be too many lines."""
     size = result.runs[0].rows
     baseline = [int(run.baseline_correct) for run in result.runs]
