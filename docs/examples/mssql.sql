@@ -1,58 +1,42 @@
--- Fits a Naive Bayes model: counts the rows, then turns the counts into weights.
--- Written by nbsql for mssql.
---
--- Reads:      lenses
--- Creates:    nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
--- Privileges: SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
+-- Fits a Naive Bayes model: counts the rows, then turns the counts into weights. Written by nbsql for mssql.
+-- Reads:       lenses
+-- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
--- Run:        sqlcmd -b -x -I -f 65001 -d DATABASE -i SCRIPT
+-- Run:         sqlcmd -b -x -I -f 65001 -d DATABASE -i SCRIPT
 
-SET XACT_ABORT ON;
-SET NOCOUNT ON;
+SET XACT_ABORT ON; SET NOCOUNT ON;
 GO
-
 BEGIN TRANSACTION;
 
 -- Tables: made on the first run.
-IF OBJECT_ID(N'[nb_lenses_bins]', N'U') IS NULL CREATE TABLE [nb_lenses_bins] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  low FLOAT, high FLOAT,
-  centre FLOAT
-);
-IF OBJECT_ID(N'[nb_lenses_attrclass]', N'U') IS NULL CREATE TABLE [nb_lenses_attrclass] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  freq FLOAT, total FLOAT,
-  squares FLOAT
-);
-IF OBJECT_ID(N'[nb_lenses_priors]', N'U') IS NULL CREATE TABLE [nb_lenses_priors] (
-  class NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class_rank INTEGER,
-  freq FLOAT, probability FLOAT
-);
-IF OBJECT_ID(N'[nb_lenses_weights]', N'U') IS NULL CREATE TABLE [nb_lenses_weights] (
-  attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2, val NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  probability FLOAT, weight FLOAT,
-  mean FLOAT, curve FLOAT
-);
-IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (
-  seq INTEGER NOT NULL, item NVARCHAR(450) COLLATE Latin1_General_100_BIN2 NOT NULL,
-  name NVARCHAR(450) COLLATE Latin1_General_100_BIN2, kind NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
-  detail NVARCHAR(MAX) COLLATE Latin1_General_100_BIN2, PRIMARY KEY (seq)
-);
+IF OBJECT_ID(N'[nb_lenses_bins]', N'U') IS NULL CREATE TABLE [nb_lenses_bins] (attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, low FLOAT, high FLOAT, centre FLOAT);
+IF OBJECT_ID(N'[nb_lenses_attrclass]', N'U') IS NULL CREATE TABLE [nb_lenses_attrclass] (attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    freq FLOAT, total FLOAT, squares FLOAT);
+IF OBJECT_ID(N'[nb_lenses_priors]', N'U') IS NULL CREATE TABLE [nb_lenses_priors] (class NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class_rank INTEGER,
+    freq FLOAT, probability FLOAT);
+IF OBJECT_ID(N'[nb_lenses_weights]', N'U') IS NULL CREATE TABLE [nb_lenses_weights] (attribute NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    val NVARCHAR(450) COLLATE Latin1_General_100_BIN2, given NVARCHAR(450) COLLATE Latin1_General_100_BIN2, class NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    probability FLOAT, weight FLOAT, mean FLOAT, curve FLOAT);
+IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (seq INTEGER NOT NULL,
+    item NVARCHAR(450) COLLATE Latin1_General_100_BIN2 NOT NULL, name NVARCHAR(450) COLLATE Latin1_General_100_BIN2,
+    kind NVARCHAR(450) COLLATE Latin1_General_100_BIN2, detail NVARCHAR(MAX) COLLATE Latin1_General_100_BIN2, PRIMARY KEY (seq));
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE [nb_lenses_info] SET seq = seq WHERE seq = 0;
 
--- Each DELETE takes every row of a model's table, and fails on any other table of that name.
-DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name <> N'1') OR (item = 'source' AND name <> N'lenses') OR (item = 'target' AND name <> N'lens')
-  THEN CAST(CONCAT(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #', LEFT(CAST(seq AS NVARCHAR(30)), 0)) AS INT) ELSE 1 END = 1;
+-- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name <> N'1')
+  OR (item = 'source' AND name <> N'lenses') OR (item = 'target' AND name <> N'lens')
+  THEN CAST(CONCAT(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #', LEFT(CAST(seq AS NVARCHAR(30)), 0)) AS INT)
+    ELSE 1 END = 1;
 DELETE FROM [nb_lenses_bins] WHERE COALESCE(centre, low, high) IS NOT NULL;
 DELETE FROM [nb_lenses_attrclass] WHERE COALESCE(squares, total, freq) IS NOT NULL;
 DELETE FROM [nb_lenses_priors] WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
 DELETE FROM [nb_lenses_weights] WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
--- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 WITH
 -- RawData: the rows that have a class, with each value as exact text.
 RawData AS (
@@ -62,87 +46,60 @@ RawData AS (
     RTRIM(CAST(t.[astigmatic] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f3_astigmatic,
     RTRIM(CAST(t.[tears] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f4_tears,
     RTRIM(CAST(t.[lens] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS nbsql_class
-  FROM [lenses] t
-  WHERE RTRIM(CAST(t.[lens] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) IS NOT NULL
-),
--- Priors: the rows of each class.
-Priors AS (
-  SELECT nbsql_class AS class, COUNT(*) AS freq FROM RawData GROUP BY nbsql_class
-),
--- AttrClass: how often each value of each attribute occurs with each class.
-AttrClass AS (
-  SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, class, freq FROM Priors
-  UNION ALL
-  SELECT N'age', f1_age, nbsql_class, COUNT(*) FROM RawData
-  WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
-  UNION ALL
-  SELECT N'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData
-  WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
-  UNION ALL
-  SELECT N'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData
-  WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
-  UNION ALL
-  SELECT N'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData
-  WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class
+  FROM [lenses] t WHERE RTRIM(CAST(t.[lens] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) IS NOT NULL
 )
 INSERT INTO [nb_lenses_attrclass] (attribute, val, class, freq)
-SELECT attribute, val, class, freq FROM AttrClass;
+-- AttrClass: the rows of each class, and how often each value of each attribute occurs with it. These are the model.
+SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, nbsql_class AS class, COUNT(*) AS freq FROM RawData
+  GROUP BY nbsql_class
+UNION ALL SELECT N'age', f1_age, nbsql_class, COUNT(*) FROM RawData WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
+UNION ALL SELECT N'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
+UNION ALL SELECT N'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
+UNION ALL SELECT N'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class;
 
--- Priors: P(class), and the order that settles ties.
-WITH
-Classes AS (
-  SELECT class, freq,
-    ROW_NUMBER() OVER (ORDER BY class) AS class_rank,
-    CAST(freq AS FLOAT) / SUM(freq) OVER () AS probability
-  FROM [nb_lenses_attrclass] WHERE attribute = N'(prior)'
-)
 INSERT INTO [nb_lenses_priors] (class, class_rank, freq, probability)
-SELECT class, class_rank, freq, probability FROM Classes;
+-- Priors: P(class), and the order that settles ties.
+SELECT class, ROW_NUMBER() OVER (ORDER BY class) AS class_rank, freq,
+  CAST(freq AS FLOAT) / SUM(freq) OVER () AS probability
+FROM [nb_lenses_attrclass] WHERE attribute = N'(prior)';
 
 -- Check: stop here, before anything is committed, if there was nothing to learn.
-SELECT 1 FROM (SELECT COUNT(*) AS n FROM [nb_lenses_priors]) k
-WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
+SELECT 1 FROM (SELECT COUNT(*) AS n FROM [nb_lenses_priors]) k WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE CAST(CONCAT(N'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #', LEFT(CAST(n AS NVARCHAR(30)), 0)) AS INT) END = 0;
 
--- Weights: from counts to the logarithms that scoring looks up.
 WITH
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS FLOAT) AS seen
-  FROM (
-    SELECT attribute, val, CAST(SUM(freq) AS FLOAT) AS pooled
-    FROM [nb_lenses_attrclass] WHERE attribute <> N'(prior)' GROUP BY attribute, val
-  ) v
+  FROM (SELECT attribute, val, CAST(SUM(freq) AS FLOAT) AS pooled
+    FROM [nb_lenses_attrclass] WHERE attribute <> N'(prior)' GROUP BY attribute, val) v
   CROSS JOIN [nb_lenses_priors] k
   LEFT JOIN [nb_lenses_attrclass] c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
 -- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
 Totals AS (
-  SELECT attribute, val, class, seen,
-    CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
+  SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
   FROM Grid
 ),
 -- Smoothed: P(value | class). Zero becomes the floor, kept under what one sighting would earn.
 Smoothed AS (
-  SELECT attribute, val, class,
-    CASE WHEN n > 0 THEN n / class_rows
-      ELSE -CASE WHEN -(0.001e0) >= -(1 / class_rows) AND -(0.001e0) >= -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) THEN -(0.001e0) WHEN -(1 / class_rows) >= -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) THEN -(1 / class_rows) ELSE -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END END AS probability
+  SELECT attribute, val, class, CASE WHEN n > 0 THEN n / class_rows
+    ELSE -CASE WHEN -(0.001e0) >= -(1 / class_rows) AND -(0.001e0) >= -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val))
+        THEN -(0.001e0) WHEN -(1 / class_rows) >= -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) THEN -(1 / class_rows)
+        ELSE -(MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END END AS probability
   FROM Totals
-),
--- Weights: the logarithms that a score adds up.
-Weights AS (
-  SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, class, probability, LOG(probability) AS weight FROM [nb_lenses_priors]
-  UNION ALL
-  SELECT attribute, val, class, probability, LOG(probability) AS weight FROM Smoothed
 )
 INSERT INTO [nb_lenses_weights] (attribute, val, class, probability, weight)
-SELECT attribute, val, class, probability, weight FROM Weights;
+-- Weights: the logarithms that a score adds up.
+SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, class, probability, LOG(probability) AS weight
+  FROM [nb_lenses_priors]
+UNION ALL SELECT attribute, val, class, probability, LOG(probability) FROM Smoothed;
 
 -- Info: what nbsql needs to open the model.
 INSERT INTO [nb_lenses_info] (seq, item, name, kind, detail)
-SELECT * FROM (VALUES
-  (0, CAST(N'format' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'1' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'-' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'{"smoothing": "floor"}' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2),
+SELECT * FROM (VALUES (0, CAST(N'format' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'1' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2,
+      CAST(N'-' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'{"smoothing": "floor"}' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2),
   (1, N'source', N'lenses', NULL, NULL),
   (2, N'target', N'lens', N'text', NULL),
   (3, N'layout', N'51eeb60e0794c982', NULL, NULL),
@@ -150,8 +107,7 @@ SELECT * FROM (VALUES
   (5, N'feature', N'age', N'text', N'{"kind": "text", "treatment": "category"}'),
   (6, N'feature', N'prescription', N'text', N'{"kind": "text", "treatment": "category"}'),
   (7, N'feature', N'astigmatic', N'text', N'{"kind": "text", "treatment": "category"}'),
-  (8, N'feature', N'tears', N'text', N'{"kind": "text", "treatment": "category"}')
-) v (seq, item, name, kind, detail);
+  (8, N'feature', N'tears', N'text', N'{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
 COMMIT;
 GO

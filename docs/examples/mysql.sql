@@ -1,57 +1,39 @@
--- Fits a Naive Bayes model: counts the rows, then turns the counts into weights.
--- Written by nbsql for mysql.
---
--- Reads:      lenses
--- Creates:    nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
--- Privileges: SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
+-- Fits a Naive Bayes model: counts the rows, then turns the counts into weights. Written by nbsql for mysql.
+-- Reads:       lenses
+-- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
--- Run:        mysql DATABASE < SCRIPT
+-- Run:         mysql DATABASE < SCRIPT
 
 SET NAMES utf8mb4;
 
 -- Tables: made on the first run.
-CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  low DOUBLE, high DOUBLE,
-  centre DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val)
-);
-CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  freq DOUBLE, total DOUBLE,
-  squares DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val)
-);
-CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (
-  class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class_rank INTEGER,
-  freq DOUBLE, probability DOUBLE,
-  line SERIAL PRIMARY KEY, KEY (class)
-);
-CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (
-  attribute VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, val VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  given VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, class VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  probability DOUBLE, weight DOUBLE,
-  mean DOUBLE, curve DOUBLE,
-  line SERIAL PRIMARY KEY, KEY (attribute, val)
-);
-CREATE TABLE IF NOT EXISTS `nb_lenses_info` (
-  seq INTEGER NOT NULL, item VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL,
-  name VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, kind VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
-  detail MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, PRIMARY KEY (seq)
-);
+CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (attribute VARCHAR(255) COLLATE utf8mb4_bin, val VARCHAR(255) COLLATE utf8mb4_bin, low DOUBLE, high DOUBLE,
+    centre DOUBLE, line SERIAL PRIMARY KEY, KEY (attribute, val));
+CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (attribute VARCHAR(255) COLLATE utf8mb4_bin, val VARCHAR(255) COLLATE utf8mb4_bin,
+    given VARCHAR(255) COLLATE utf8mb4_bin, class VARCHAR(255) COLLATE utf8mb4_bin, freq DOUBLE, total DOUBLE, squares DOUBLE, line SERIAL PRIMARY KEY,
+    KEY (attribute, val));
+CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (class VARCHAR(255) COLLATE utf8mb4_bin, class_rank INTEGER, freq DOUBLE, probability DOUBLE,
+    line SERIAL PRIMARY KEY, KEY (class));
+CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (attribute VARCHAR(255) COLLATE utf8mb4_bin, val VARCHAR(255) COLLATE utf8mb4_bin,
+    given VARCHAR(255) COLLATE utf8mb4_bin, class VARCHAR(255) COLLATE utf8mb4_bin, probability DOUBLE, weight DOUBLE, mean DOUBLE, curve DOUBLE,
+    line SERIAL PRIMARY KEY, KEY (attribute, val));
+CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER NOT NULL, item VARCHAR(255) COLLATE utf8mb4_bin NOT NULL, name VARCHAR(255) COLLATE utf8mb4_bin,
+    kind VARCHAR(255) COLLATE utf8mb4_bin, detail MEDIUMTEXT COLLATE utf8mb4_bin, PRIMARY KEY (seq));
 BEGIN;
 
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE `nb_lenses_info` SET seq = seq WHERE seq = 0;
 
--- Each DELETE takes every row of a model's table, and fails on any other table of that name.
-DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
+-- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1')
+  OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN EXP(1000 + LENGTH('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') + 0 * seq) ELSE 1 END = 1;
 DELETE FROM `nb_lenses_bins` WHERE COALESCE(centre, low, high) IS NOT NULL;
 DELETE FROM `nb_lenses_attrclass` WHERE COALESCE(squares, total, freq) IS NOT NULL;
 DELETE FROM `nb_lenses_priors` WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
 DELETE FROM `nb_lenses_weights` WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
--- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO `nb_lenses_attrclass` (attribute, val, class, freq)
 WITH
 -- RawData: the rows that have a class, with each value as exact text.
@@ -62,102 +44,71 @@ RawData AS (
     RTRIM(CONVERT(t.`astigmatic` USING utf8mb4) COLLATE utf8mb4_bin) AS f3_astigmatic,
     RTRIM(CONVERT(t.`tears` USING utf8mb4) COLLATE utf8mb4_bin) AS f4_tears,
     RTRIM(CONVERT(t.`lens` USING utf8mb4) COLLATE utf8mb4_bin) AS nbsql_class
-  FROM `lenses` t
-  WHERE RTRIM(CONVERT(t.`lens` USING utf8mb4) COLLATE utf8mb4_bin) IS NOT NULL
-),
--- Priors: the rows of each class.
-Priors AS (
-  SELECT nbsql_class AS class, COUNT(*) AS freq FROM RawData GROUP BY nbsql_class
-),
--- AttrClass: how often each value of each attribute occurs with each class.
-AttrClass AS (
-  SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, class, freq FROM Priors
-  UNION ALL
-  SELECT 'age', f1_age, nbsql_class, COUNT(*) FROM RawData
-  WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
-  UNION ALL
-  SELECT 'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData
-  WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
-  UNION ALL
-  SELECT 'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData
-  WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
-  UNION ALL
-  SELECT 'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData
-  WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class
+  FROM `lenses` t WHERE RTRIM(CONVERT(t.`lens` USING utf8mb4) COLLATE utf8mb4_bin) IS NOT NULL
 )
-SELECT attribute, val, class, freq FROM AttrClass;
+-- AttrClass: the rows of each class, and how often each value of each attribute occurs with it. These are the model.
+SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, nbsql_class AS class, COUNT(*) AS freq FROM RawData GROUP BY nbsql_class
+UNION ALL SELECT 'age', f1_age, nbsql_class, COUNT(*) FROM RawData WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
+UNION ALL SELECT 'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
+UNION ALL SELECT 'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
+UNION ALL SELECT 'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class;
 
--- Priors: P(class), and the order that settles ties.
 INSERT INTO `nb_lenses_priors` (class, class_rank, freq, probability)
-WITH
-Classes AS (
-  SELECT class, freq,
-    ROW_NUMBER() OVER (ORDER BY class) AS class_rank,
-    CAST(freq AS DOUBLE) / SUM(freq) OVER () AS probability
-  FROM `nb_lenses_attrclass` WHERE attribute = '(prior)'
-)
-SELECT class, class_rank, freq, probability FROM Classes;
+-- Priors: P(class), and the order that settles ties.
+SELECT class, ROW_NUMBER() OVER (ORDER BY class) AS class_rank, freq,
+  CAST(freq AS DOUBLE) / SUM(freq) OVER () AS probability
+FROM `nb_lenses_attrclass` WHERE attribute = '(prior)';
 
 -- Check: stop here, before anything is committed, if there was nothing to learn.
-SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors`) k
-WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
+SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors`) k WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE EXP(1000 + LENGTH('nbsql: The rows are empty, or do not hold from 2 to 500 classes. #') + 0 * n) END = 0;
 
--- Weights: from counts to the logarithms that scoring looks up.
 INSERT INTO `nb_lenses_weights` (attribute, val, class, probability, weight)
 WITH
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
-  FROM (
-    SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
-    FROM `nb_lenses_attrclass` WHERE attribute <> '(prior)' GROUP BY attribute, val
-  ) v
+  FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
+    FROM `nb_lenses_attrclass` WHERE attribute <> '(prior)' GROUP BY attribute, val) v
   CROSS JOIN `nb_lenses_priors` k
   LEFT JOIN `nb_lenses_attrclass` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
 -- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
 Totals AS (
-  SELECT attribute, val, class, seen,
-    CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
+  SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
   FROM Grid
 ),
 -- Smoothed: P(value | class). Zero becomes the floor, kept under what one sighting would earn.
 Smoothed AS (
-  SELECT attribute, val, class,
-    CASE WHEN n > 0 THEN n / class_rows
-      ELSE LEAST(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
+  SELECT attribute, val, class, CASE WHEN n > 0 THEN n / class_rows
+    ELSE LEAST(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
   FROM Totals
-),
--- Weights: the logarithms that a score adds up.
-Weights AS (
-  SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors`
-  UNION ALL
-  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
-SELECT attribute, val, class, probability, weight FROM Weights;
+-- Weights: the logarithms that a score adds up.
+SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors`
+UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
 -- Info: what nbsql needs to open the model.
 INSERT INTO `nb_lenses_info` (seq, item, name, kind, detail)
-SELECT 0 AS seq, CONVERT('format' USING utf8mb4) COLLATE utf8mb4_bin AS item, CONVERT('1' USING utf8mb4) COLLATE utf8mb4_bin AS name, CONVERT('-' USING utf8mb4) COLLATE utf8mb4_bin AS kind, CONVERT('{"smoothing": "floor"}' USING utf8mb4) COLLATE utf8mb4_bin AS detail
-UNION ALL VALUES
-ROW(1, 'source', 'lenses', NULL, NULL),
-ROW(2, 'target', 'lens', 'text', NULL),
-ROW(3, 'layout', '51eeb60e0794c982', NULL, NULL),
-ROW(4, 'layout', '29d45d58ec32075f', NULL, NULL),
-ROW(5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
-ROW(6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
-ROW(7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
-ROW(8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}');
+SELECT 0 AS seq, CONVERT('format' USING utf8mb4) COLLATE utf8mb4_bin AS item, CONVERT('1' USING utf8mb4) COLLATE utf8mb4_bin AS name,
+  CONVERT('-' USING utf8mb4) COLLATE utf8mb4_bin AS kind, CONVERT('{"smoothing": "floor"}' USING utf8mb4) COLLATE utf8mb4_bin AS detail
+UNION ALL VALUES ROW(1, 'source', 'lenses', NULL, NULL),
+  ROW(2, 'target', 'lens', 'text', NULL),
+  ROW(3, 'layout', '51eeb60e0794c982', NULL, NULL),
+  ROW(4, 'layout', '29d45d58ec32075f', NULL, NULL),
+  ROW(5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
+  ROW(6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
+  ROW(7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
+  ROW(8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}');
 
 -- Check: undo everything if the client carried on after an error.
 SET @nbsql_end = 'DO 0';
 SELECT IF(COUNT(*) > 0 AND SUM(NOT EXISTS (SELECT 1 FROM `nb_lenses_weights`)
   OR (SELECT COUNT(*) FROM `nb_lenses_priors`) NOT BETWEEN 2 AND 500
-  OR (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')) = 0, 'COMMIT', 'DO 0')
+  OR (item = 'format' AND name <> '1')
+  OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')) = 0, 'COMMIT', 'DO 0')
 INTO @nbsql_end FROM `nb_lenses_info`;
-PREPARE nbsql_end FROM @nbsql_end;
-EXECUTE nbsql_end;
-ROLLBACK;
+PREPARE nbsql_end FROM @nbsql_end; EXECUTE nbsql_end; ROLLBACK;
+
 COMMIT;

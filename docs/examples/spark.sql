@@ -1,34 +1,23 @@
--- Fits a Naive Bayes model: counts the rows, then turns the counts into weights.
--- Written by nbsql for spark.
---
--- Reads:      lenses
--- Creates:    nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
--- Privileges: SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
+-- Fits a Naive Bayes model: counts the rows, then turns the counts into weights. Written by nbsql for spark.
+-- Reads:       lenses
+-- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
 -- If it fails: the previous model stays whole, or during the last renames there is none. Safe to run twice
--- Run:        spark-sql -f SCRIPT
+-- Run:         spark-sql -f SCRIPT
 
--- Tables: stop here if a table of one of these names is not a model's.
-CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (
-  attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE
-);
+-- Tables: made on the first run.
+CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE);
+CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE, squares DOUBLE);
+CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE);
+CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE, weight DOUBLE, mean DOUBLE,
+    curve DOUBLE);
+CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING);
+
+-- Tables: stop here if a table of these names is not a model's.
 SELECT attribute, val, low, high, centre FROM `nb_lenses_bins` WHERE 1 = 0;
-CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (
-  attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE,
-  total DOUBLE, squares DOUBLE
-);
 SELECT attribute, val, given, class, freq, total, squares FROM `nb_lenses_attrclass` WHERE 1 = 0;
-CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (
-  class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE
-);
 SELECT class, class_rank, freq, probability FROM `nb_lenses_priors` WHERE 1 = 0;
-CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (
-  attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE,
-  weight DOUBLE, mean DOUBLE, curve DOUBLE
-);
 SELECT attribute, val, given, class, probability, weight, mean, curve FROM `nb_lenses_weights` WHERE 1 = 0;
-CREATE TABLE IF NOT EXISTS `nb_lenses_info` (
-  seq INTEGER, item STRING, name STRING, kind STRING, detail STRING
-);
 SELECT seq, item, name, kind, detail FROM `nb_lenses_info` WHERE 1 = 0;
 DROP TABLE IF EXISTS `nb_lenses_bins_nbsql_new`;
 DROP TABLE IF EXISTS `nb_lenses_attrclass_nbsql_new`;
@@ -37,29 +26,18 @@ DROP TABLE IF EXISTS `nb_lenses_weights_nbsql_new`;
 DROP TABLE IF EXISTS `nb_lenses_info_nbsql_new`;
 
 -- Tables: new ones, to work in.
-CREATE TABLE `nb_lenses_bins_nbsql_new` (
-  attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE
-);
-CREATE TABLE `nb_lenses_attrclass_nbsql_new` (
-  attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE,
-  total DOUBLE, squares DOUBLE
-);
-CREATE TABLE `nb_lenses_priors_nbsql_new` (
-  class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE
-);
-CREATE TABLE `nb_lenses_weights_nbsql_new` (
-  attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE,
-  weight DOUBLE, mean DOUBLE, curve DOUBLE
-);
-CREATE TABLE `nb_lenses_info_nbsql_new` (
-  seq INTEGER, item STRING, name STRING, kind STRING, detail STRING
-);
+CREATE TABLE `nb_lenses_bins_nbsql_new` (attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE);
+CREATE TABLE `nb_lenses_attrclass_nbsql_new` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE, squares DOUBLE);
+CREATE TABLE `nb_lenses_priors_nbsql_new` (class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE);
+CREATE TABLE `nb_lenses_weights_nbsql_new` (attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE, weight DOUBLE, mean DOUBLE,
+    curve DOUBLE);
+CREATE TABLE `nb_lenses_info_nbsql_new` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING);
 
 -- Replace: only a model of the same table and target.
-SELECT 1 FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
-  THEN CAST(RAISE_ERROR('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') AS INT) ELSE 1 END = 0;
+SELECT 1 FROM `nb_lenses_info` WHERE NOT (CASE WHEN (item = 'format' AND name <> '1')
+  OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
+  THEN CAST(RAISE_ERROR('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') AS INT) ELSE 1 END = 1);
 
--- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO `nb_lenses_attrclass_nbsql_new` (attribute, val, class, freq)
 WITH
 -- RawData: the rows that have a class.
@@ -70,13 +48,11 @@ RawData AS (
     t.`astigmatic`,
     t.`tears`,
     RTRIM(CAST(t.`lens` AS STRING) COLLATE UTF8_BINARY) AS nbsql_class
-  FROM `lenses` t
-  WHERE RTRIM(CAST(t.`lens` AS STRING) COLLATE UTF8_BINARY) IS NOT NULL
+  FROM `lenses` t WHERE RTRIM(CAST(t.`lens` AS STRING) COLLATE UTF8_BINARY) IS NOT NULL
 ),
 -- Cells: the rows made vertical, with a row for each attribute.
 Cells AS (
-  SELECT
-    nbsql_class, a.attribute,
+  SELECT nbsql_class, a.attribute,
     CASE a.attribute
       WHEN '(prior)' THEN '-'
       WHEN 'age' THEN RTRIM(CAST(t.`age` AS STRING) COLLATE UTF8_BINARY)
@@ -85,79 +61,52 @@ Cells AS (
       WHEN 'tears' THEN RTRIM(CAST(t.`tears` AS STRING) COLLATE UTF8_BINARY)
     END AS val
   FROM RawData t
-  CROSS JOIN (
-    SELECT * FROM (VALUES
-      ('(prior)'),
-      ('age'),
-      ('prescription'),
-      ('astigmatic'),
-      ('tears')
-    ) v (attribute)
-  ) a
-),
--- AttrClass: how often each value of each attribute occurs with each class.
-AttrClass AS (
-  SELECT attribute, val, nbsql_class AS class, COUNT(*) AS freq
-  FROM Cells WHERE val IS NOT NULL
-  GROUP BY attribute, val, nbsql_class
+  CROSS JOIN (SELECT * FROM (VALUES ('(prior)'), ('age'), ('prescription'), ('astigmatic'), ('tears')) v (attribute)) a
 )
-SELECT attribute, val, class, freq FROM AttrClass;
+-- AttrClass: how often each value of each attribute occurs with each class, in the vertical rows.
+SELECT attribute, val, nbsql_class AS class, COUNT(*) AS freq
+FROM Cells WHERE val IS NOT NULL
+GROUP BY attribute, val, nbsql_class;
 
--- Priors: P(class), and the order that settles ties.
 INSERT INTO `nb_lenses_priors_nbsql_new` (class, class_rank, freq, probability)
-WITH
-Classes AS (
-  SELECT class, freq,
-    ROW_NUMBER() OVER (ORDER BY class) AS class_rank,
-    CAST(freq AS DOUBLE) / SUM(freq) OVER () AS probability
-  FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute = '(prior)'
-)
-SELECT class, class_rank, freq, probability FROM Classes;
+-- Priors: P(class), and the order that settles ties.
+SELECT class, ROW_NUMBER() OVER (ORDER BY class) AS class_rank, freq,
+  CAST(freq AS DOUBLE) / SUM(freq) OVER () AS probability
+FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute = '(prior)';
 
 -- Check: stop here, before anything is committed, if there was nothing to learn.
-SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors_nbsql_new`) k
-WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
+SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors_nbsql_new`) k WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE CAST(RAISE_ERROR('nbsql: The rows are empty, or do not hold from 2 to 500 classes. #') AS INT) END = 0;
 
--- Weights: from counts to the logarithms that scoring looks up.
 INSERT INTO `nb_lenses_weights_nbsql_new` (attribute, val, class, probability, weight)
 WITH
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
-  FROM (
-    SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
-    FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute <> '(prior)' GROUP BY attribute, val
-  ) v
+  FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
+    FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute <> '(prior)' GROUP BY attribute, val) v
   CROSS JOIN `nb_lenses_priors_nbsql_new` k
   LEFT JOIN `nb_lenses_attrclass_nbsql_new` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
 -- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
 Totals AS (
-  SELECT attribute, val, class, seen,
-    CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
+  SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
   FROM Grid
 ),
 -- Smoothed: P(value | class). Zero becomes the floor, kept under what one sighting would earn.
 Smoothed AS (
-  SELECT attribute, val, class,
-    CASE WHEN n > 0 THEN n / class_rows
-      ELSE LEAST(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
+  SELECT attribute, val, class, CASE WHEN n > 0 THEN n / class_rows
+    ELSE LEAST(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
   FROM Totals
-),
--- Weights: the logarithms that a score adds up.
-Weights AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors_nbsql_new`
-  UNION ALL
-  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
-SELECT attribute, val, class, probability, weight FROM Weights;
+-- Weights: the logarithms that a score adds up.
+SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors_nbsql_new`
+UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
 -- Info: what nbsql needs to open the model.
 INSERT INTO `nb_lenses_info_nbsql_new` (seq, item, name, kind, detail)
-SELECT * FROM (VALUES
-  (0, 'format', '1', '-', '{"smoothing": "floor"}'),
+SELECT * FROM (VALUES (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (1, 'source', 'lenses', NULL, NULL),
   (2, 'target', 'lens', 'text', NULL),
   (3, 'layout', '51eeb60e0794c982', NULL, NULL),
@@ -165,8 +114,7 @@ SELECT * FROM (VALUES
   (5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
   (6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
-  (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')
-) v (seq, item, name, kind, detail);
+  (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
 DROP TABLE IF EXISTS `nb_lenses_info`;
 DROP TABLE IF EXISTS `nb_lenses_weights`;

@@ -1,44 +1,28 @@
--- Fits a Naive Bayes model: counts the rows, then turns the counts into weights.
--- Written by nbsql for sqlite.
---
--- Reads:      lenses
--- Creates:    nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
--- Privileges: SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
+-- Fits a Naive Bayes model: counts the rows, then turns the counts into weights. Written by nbsql for sqlite.
+-- Reads:       lenses
+-- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
--- Run:        sqlite3 -bail DATABASE < SCRIPT
+-- Run:         sqlite3 -bail DATABASE < SCRIPT
 
 BEGIN IMMEDIATE;
 
 -- Tables: made on the first run.
-CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (
-  attribute TEXT, val TEXT, low REAL, high REAL, centre REAL
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (
-  attribute TEXT, val TEXT, given TEXT, class TEXT, freq REAL,
-  total REAL, squares REAL
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (
-  class TEXT, class_rank INTEGER, freq REAL, probability REAL
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (
-  attribute TEXT, val TEXT, given TEXT, class TEXT, probability REAL,
-  weight REAL, mean REAL, curve REAL
-);
-CREATE TABLE IF NOT EXISTS "nb_lenses_info" (
-  seq INTEGER NOT NULL, item TEXT NOT NULL, name TEXT, kind TEXT, detail TEXT,
-  PRIMARY KEY (seq)
-);
+CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (attribute TEXT, val TEXT, low REAL, high REAL, centre REAL);
+CREATE TABLE IF NOT EXISTS "nb_lenses_attrclass" (attribute TEXT, val TEXT, given TEXT, class TEXT, freq REAL, total REAL, squares REAL);
+CREATE TABLE IF NOT EXISTS "nb_lenses_priors" (class TEXT, class_rank INTEGER, freq REAL, probability REAL);
+CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (attribute TEXT, val TEXT, given TEXT, class TEXT, probability REAL, weight REAL, mean REAL, curve REAL);
+CREATE TABLE IF NOT EXISTS "nb_lenses_info" (seq INTEGER NOT NULL, item TEXT NOT NULL, name TEXT, kind TEXT, detail TEXT, PRIMARY KEY (seq));
 
--- Replace: readers see the old model until the commit.
--- Each DELETE takes every row of a model's table, and fails on any other table of that name.
-DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
+-- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1')
+  OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN JSON_EXTRACT('0', 'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(seq, 1, 0)) ELSE 1 END = 1;
 DELETE FROM "nb_lenses_bins" WHERE COALESCE(centre, low, high) IS NOT NULL;
 DELETE FROM "nb_lenses_attrclass" WHERE COALESCE(squares, total, freq) IS NOT NULL;
 DELETE FROM "nb_lenses_priors" WHERE COALESCE(class_rank, freq, probability) IS NOT NULL;
 DELETE FROM "nb_lenses_weights" WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
--- AttrClass: the counts, which are the model. One statement, so all come from the same rows.
 INSERT INTO "nb_lenses_attrclass" (attribute, val, class, freq)
 WITH
 -- RawData: the rows that have a class, with each value as exact text.
@@ -49,99 +33,66 @@ RawData AS NOT MATERIALIZED (
     RTRIM(t."astigmatic" COLLATE BINARY, ' ') AS f3_astigmatic,
     RTRIM(t."tears" COLLATE BINARY, ' ') AS f4_tears,
     RTRIM(t."lens" COLLATE BINARY, ' ') AS nbsql_class
-  FROM "lenses" t
-  WHERE RTRIM(t."lens" COLLATE BINARY, ' ') IS NOT NULL
-),
--- Priors: the rows of each class.
-Priors AS (
-  SELECT nbsql_class AS class, COUNT(*) AS freq FROM RawData GROUP BY nbsql_class
-),
--- AttrClass: how often each value of each attribute occurs with each class.
-AttrClass AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, freq FROM Priors
-  UNION ALL
-  SELECT 'age', f1_age, nbsql_class, COUNT(*) FROM RawData
-  WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
-  UNION ALL
-  SELECT 'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData
-  WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
-  UNION ALL
-  SELECT 'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData
-  WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
-  UNION ALL
-  SELECT 'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData
-  WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class
+  FROM "lenses" t WHERE RTRIM(t."lens" COLLATE BINARY, ' ') IS NOT NULL
 )
-SELECT attribute, val, class, freq FROM AttrClass;
+-- AttrClass: the rows of each class, and how often each value of each attribute occurs with it. These are the model.
+SELECT '(prior)' AS attribute, '-' AS val, nbsql_class AS class, COUNT(*) AS freq FROM RawData GROUP BY nbsql_class
+UNION ALL SELECT 'age', f1_age, nbsql_class, COUNT(*) FROM RawData WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
+UNION ALL SELECT 'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
+UNION ALL SELECT 'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
+UNION ALL SELECT 'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class;
 
--- Priors: P(class), and the order that settles ties.
 INSERT INTO "nb_lenses_priors" (class, class_rank, freq, probability)
-WITH
-Classes AS (
-  SELECT class, freq,
-    ROW_NUMBER() OVER (ORDER BY class) AS class_rank,
-    CAST(freq AS REAL) / SUM(freq) OVER () AS probability
-  FROM "nb_lenses_attrclass" WHERE attribute = '(prior)'
-)
-SELECT class, class_rank, freq, probability FROM Classes;
+-- Priors: P(class), and the order that settles ties.
+SELECT class, ROW_NUMBER() OVER (ORDER BY class) AS class_rank, freq,
+  CAST(freq AS REAL) / SUM(freq) OVER () AS probability
+FROM "nb_lenses_attrclass" WHERE attribute = '(prior)';
 
 -- Check: stop here, before anything is committed, if there was nothing to learn.
-SELECT 1 FROM (SELECT COUNT(*) AS n FROM "nb_lenses_priors") k
-WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
+SELECT 1 FROM (SELECT COUNT(*) AS n FROM "nb_lenses_priors") k WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE JSON_EXTRACT('0', 'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #' || SUBSTR(n, 1, 0)) END = 0;
 
--- Weights: from counts to the logarithms that scoring looks up.
 INSERT INTO "nb_lenses_weights" (attribute, val, class, probability, weight)
 WITH
 -- Grid: every known value with every class, including the pairs that never occurred.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS REAL) AS seen
-  FROM (
-    SELECT attribute, val, CAST(SUM(freq) AS REAL) AS pooled
-    FROM "nb_lenses_attrclass" WHERE attribute <> '(prior)' GROUP BY attribute, val
-  ) v
+  FROM (SELECT attribute, val, CAST(SUM(freq) AS REAL) AS pooled
+    FROM "nb_lenses_attrclass" WHERE attribute <> '(prior)' GROUP BY attribute, val) v
   CROSS JOIN "nb_lenses_priors" k
   LEFT JOIN "nb_lenses_attrclass" c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
 -- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
 Totals AS (
-  SELECT attribute, val, class, seen,
-    CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
+  SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
   FROM Grid
 ),
 -- Smoothed: P(value | class). Zero becomes the floor, kept under what one sighting would earn.
 Smoothed AS (
-  SELECT attribute, val, class,
-    CASE WHEN n > 0 THEN n / class_rows
-      ELSE MIN(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
+  SELECT attribute, val, class, CASE WHEN n > 0 THEN n / class_rows
+    ELSE MIN(0.001e0, 1 / class_rows, MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY attribute, val)) END AS probability
   FROM Totals
-),
--- Weights: the logarithms that a score adds up.
-Weights AS (
-  SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
-  UNION ALL
-  SELECT attribute, val, class, probability, LN(probability) AS weight FROM Smoothed
 )
-SELECT attribute, val, class, probability, weight FROM Weights;
+-- Weights: the logarithms that a score adds up.
+SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "nb_lenses_priors"
+UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
 -- Info: what nbsql needs to open the model.
 INSERT INTO "nb_lenses_info" (seq, item, name, kind, detail)
 SELECT 0 AS seq, 'format' AS item, '1' AS name, '-' AS kind, '{"smoothing": "floor"}' AS detail
-UNION ALL SELECT * FROM (VALUES
-(1, 'source', 'lenses', NULL, NULL),
-(2, 'target', 'lens', 'text', NULL),
-(3, 'layout', '51eeb60e0794c982', NULL, NULL),
-(4, 'layout', '29d45d58ec32075f', NULL, NULL),
-(5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
-(6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
-(7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
-(8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')
-);
+UNION ALL SELECT * FROM (VALUES (1, 'source', 'lenses', NULL, NULL),
+  (2, 'target', 'lens', 'text', NULL),
+  (3, 'layout', '51eeb60e0794c982', NULL, NULL),
+  (4, 'layout', '29d45d58ec32075f', NULL, NULL),
+  (5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
+  (6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
+  (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
+  (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}'));
 
 -- Check: undo everything if the client carried on after an error.
-UPDATE OR ROLLBACK "nb_lenses_info" SET item = NULL
-WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights")
+UPDATE OR ROLLBACK "nb_lenses_info" SET item = NULL WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights")
   OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
-  OR (item = 'format' AND name <> '1') OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
+  OR (item = 'format' AND name <> '1')
+  OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
 COMMIT;

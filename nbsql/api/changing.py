@@ -8,12 +8,12 @@ from nbsql.api.stored import OpenModel
 from nbsql.errors import Error, UsageError
 from nbsql.model.parameters import Counts, Parameters
 from nbsql.model.spec import Spec
-from nbsql.options import ModelOptions, RowOptions
+from nbsql.options import RowOptions
 from nbsql.predict.fitted import Fitted
 from nbsql.sources.reader import Reader, Reading
 from nbsql.sources.spelling import spelt_for
-from nbsql.train import checks
-from nbsql.train.learner import Learner
+from nbsql.train.fit import count_more_rows, with_counts
+from nbsql.train.methods import method_named
 
 
 def change(model: OpenModel, request: ChangeRequest) -> OpenModel:
@@ -22,11 +22,9 @@ def change(model: OpenModel, request: ChangeRequest) -> OpenModel:
 
     def changed(old: Parameters) -> Parameters:
         refuse_another_model(model, old.spec)
+        method_named(old.spec.method).refuse_change(old.spec)
         counts = count_rows(reader, rows, old)
-        new = Parameters(old.spec, old.edges, Counts().add(old.counts).add(counts, request.sign))
-        checks.check_change(old, new, counts, request.sign)
-        checks.check_size(new, reader.session.dialect.longest_category)
-        return new
+        return with_counts(old, counts, request.sign, reader.session.dialect.limits)
 
     # A fit takes the session before the model's file too, so neither can wait for the other.
     with reader.session.lock:
@@ -49,11 +47,6 @@ def count_rows(reader: Reader, rows: RowOptions, model: Parameters) -> Counts:
     reading = Reading(spec.kinds | {spec.target: spec.target_kind}, strict=False)
     with reader.session.transaction():
         source = reader.source(rows, reading, spec.target)
-        if spec.long and not source.long_id:
+        if spec.long and not source.long:
             raise UsageError("This model was fitted on vertical rows, so these need --long too.")
-        source = spelt_for(source, model, labelled=True)
-        learner = Learner(reader.session, source, spec, ModelOptions())
-        learner.survey(choose=False)
-        (counts,) = learner.count(source, spec, [model.edges])
-        learner.note_unlabelled()
-    return counts
+        return count_more_rows(reader.session, spelt_for(source, model, labelled=True), model)

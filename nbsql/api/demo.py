@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from typing_extensions import override
+
 from nbsql.api.database import connect
-from nbsql.api.fitting import learner_for
+from nbsql.api.fitting import surveyed
 from nbsql.api.model import Model
 from nbsql.api.stored import OpenModel
 from nbsql.options import ModelOptions, RowOptions
@@ -14,6 +16,7 @@ from nbsql.present import verdict
 from nbsql.present.blocks import Block, Document, Paragraph, Table, percent
 from nbsql.present.evaluation import Evaluation
 from nbsql.sessions.session import Watcher
+from nbsql.train.fit import learn
 
 LENSES = Path(__file__).parent.parent / "lenses.csv"
 SUBJECT = {
@@ -34,9 +37,11 @@ class Demo(Document):
     training: Evaluation
     holdouts: Evaluation
 
+    @override
     def __repr__(self) -> str:
         return str(self)
 
+    @override
     def blocks(self) -> list[Block]:
         (run,) = self.training.runs
         products = sorted(self.products.items(), key=lambda each: -each[1])
@@ -65,9 +70,8 @@ def demo(watcher: Watcher | None = None) -> Demo:
         if watcher:
             db.session.watchers.append(watcher)
         # Database.fit would keep the model of a data file in a file.
-        learner = learner_for(db.reader, RowOptions(id="id"), ModelOptions(target="lens"))
-        learner.survey()
-        model = Model(OpenModel(Fitted(learner.learn_from_all())))
+        training_rows = surveyed(db.reader, RowOptions(id="id"), ModelOptions(target="lens"))
+        model = Model(OpenModel(Fitted(learn(training_rows))))
         training = db.evaluate(target="lens", id="id", test=LENSES.stem)
         holdouts = db.evaluate(target="lens", id="id", holdout=HELD_OUT, repeats=REPEATS)
     subject = next(iter(model.predict(row=SUBJECT, scores=True) or []))

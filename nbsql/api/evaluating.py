@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nbsql.api.fitting import learner_for
+from nbsql.api.fitting import surveyed
 from nbsql.api.readers import rows_to_learn
 from nbsql.api.requests import EvaluateRequest
 from nbsql.errors import hide_passwords
@@ -16,7 +16,7 @@ from nbsql.query.source import Source
 from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session
 from nbsql.sources.reader import Reader, Reading
-from nbsql.train.learner import Learner
+from nbsql.train.training import Training
 
 
 def evaluate(reader: Reader, request: EvaluateRequest) -> Evaluation:
@@ -35,22 +35,21 @@ def evaluate(reader: Reader, request: EvaluateRequest) -> Evaluation:
 def measure(reader: Reader, request: EvaluateRequest) -> Evaluation:
     with reader.session.transaction(), recording(reader.session) as statements:
         rows = rows_to_learn(reader, request)
-        learner = learner_for(reader, rows, request.learning, split=request.split)
-        learner.survey()
+        training = surveyed(reader, rows, request.learning, split=request.split)
         test = None
         if request.split.test is not None:
-            test = open_test_rows(reader, learner, request.split.test)
-        figures = holdout.evaluate(learner, test, request.decision)
+            test = open_test_rows(reader, training, request.split.test)
+        figures = holdout.evaluate(training, test, request.decision)
     return Evaluation.of(figures, statements)
 
 
-def open_test_rows(reader: Reader, learner: Learner, table: object) -> Source:
+def open_test_rows(reader: Reader, training: Training, table: object) -> Source:
     """The rows of --test, read as the training rows were."""
-    spec = learner.spec
-    rows = RowOptions(reader.named(table), long=learner.source.options.long)
+    spec = training.spec
+    rows = RowOptions(reader.named(table), long=training.source.options.long)
     reading = Reading(spec.kinds | {spec.target: spec.target_kind}, strict=False)
     test = reader.source(rows, reading, spec.target)
-    refuse_own_rows(learner.source, test)
+    refuse_own_rows(training.source, test)
     return test
 
 

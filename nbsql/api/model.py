@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
+from typing_extensions import override
+
 from nbsql.api import changing, scoring
 from nbsql.api.keywords import ChangeKeywords, ExplainKeywords, PredictKeywords
 from nbsql.api.requests import (
@@ -25,8 +27,8 @@ from nbsql.model.predict_one import Prediction
 from nbsql.options import PathName
 from nbsql.predict.fitted import Fitted
 from nbsql.present.summary import Summary
-from nbsql.storage import formats
-from nbsql.storage.shelf import FileShelf
+from nbsql.storage import file_format
+from nbsql.storage.in_file import FileStorage
 
 
 class Model:
@@ -66,7 +68,7 @@ class Model:
 
     @property
     def tables(self) -> list[Table]:
-        return self._opened.tables
+        return self._opened.table_names
 
     def predict(self, table: Any = None, **options: Unpack[PredictKeywords]) -> Rows | None:
         """Lazy rows, or None if they went `into` a table, a `view` or an `output` file."""
@@ -107,20 +109,22 @@ class Model:
             self._opened = changing.change(self._opened, request)
         return self
 
+    @override
     def __repr__(self) -> str:
         return f"<nbsql.Model of {self.target!r}: {listed(self.classes)}>"
 
     def _repr_html_(self) -> str:
         return self.show()._repr_html_()
 
+    @override
     def __getstate__(self) -> dict[str, str | None]:
         """A pickle holds what a model's file does, and that file's path, but no connection."""
-        path = self.name if isinstance(self._opened.storage, FileShelf) else None
-        return {"model": formats.to_json(self.parameters), "path": path}
+        path = self.name if isinstance(self._opened.storage, FileStorage) else None
+        return {"model": file_format.to_json(self.parameters), "path": path}
 
     def __setstate__(self, state: dict[str, str]) -> None:
-        parameters = formats.from_bytes(state["model"].encode(), "The pickled model")
-        storage = FileShelf(Path(state["path"])) if state["path"] else None
+        parameters = file_format.from_bytes(state["model"].encode(), "The pickled model")
+        storage = FileStorage(Path(state["path"])) if state["path"] else None
         Model.__init__(self, OpenModel(Fitted(parameters), storage))
 
     def __copy__(self) -> "Model":

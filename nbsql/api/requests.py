@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self, get_type_hints
 
+from typing_extensions import override
+
 from nbsql.errors import UsageError, not_found
 from nbsql.files.options import FileOptions
 from nbsql.options import (
@@ -29,6 +31,7 @@ from nbsql.options import (
     TypedRow,
     require,
 )
+from nbsql.train.methods import method_named
 
 
 class Request:
@@ -114,8 +117,9 @@ class FitRequest(RowsRequest):
     overwriting: Overwriting
     learning: ModelOptions
 
+    @override
     def check(self) -> None:
-        refuse_idle_floor(self.learning)
+        check_learning(self.learning, self.given)
 
 
 class EvaluateRequest(RowsRequest):
@@ -126,8 +130,9 @@ class EvaluateRequest(RowsRequest):
     decision: DecisionOptions
     reporting: ReportOptions
 
+    @override
     def check(self) -> None:
-        refuse_idle_floor(self.learning)
+        check_learning(self.learning, self.given)
 
 
 class ScoreRequest(RowsRequest):
@@ -138,6 +143,7 @@ class ScoreRequest(RowsRequest):
     typed: TypedRow
     destination: Destination
 
+    @override
     def check(self) -> None:
         if self.typed.row:
             has_other_rows = self.table is not None or self.rows.query or self.rows.long
@@ -151,6 +157,7 @@ class PredictRequest(ScoreRequest):
     decision: DecisionOptions
     extras: ScoreColumns
 
+    @override
     def check(self) -> None:
         super().check()
         require_cutoff_for_positive(self.decision)
@@ -198,6 +205,7 @@ class ScriptRequest(Request):
 class RowsScriptRequest(ScriptRequest, RowsRequest):
     declared: DeclaredColumns
 
+    @override
     def check(self) -> None:
         super().check()
         require(self.engine.dialect or not self.declared.columns, "--columns goes with --dialect.")
@@ -213,6 +221,7 @@ class EvaluateScriptRequest(RowsScriptRequest, EvaluateRequest):
         "report": "A script cannot write --report. Run nbsql evaluate."
     }
 
+    @override
     def check(self) -> None:
         super().check()
         require_cutoff_for_positive(self.decision)  # a script has no figures by class
@@ -276,12 +285,13 @@ SCRIPT_REQUESTS: list[type[Request]] = [
 ]
 
 
-def refuse_idle_floor(options: ModelOptions) -> None:
+def check_learning(options: ModelOptions, given: frozenset[str]) -> None:
     """Only when learning: a blind update must repeat whatever floor its model records."""
     require(
         options.floor == ModelOptions.floor or options.smoothing in (None, "floor", "fixed-floor"),
         f"--floor has no effect with --smoothing {options.smoothing}.",
     )
+    method_named(options.method).check(options, given)
 
 
 def require_cutoff_for_positive(decision: DecisionOptions) -> None:

@@ -5,6 +5,8 @@ import importlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
+from typing_extensions import override
+
 from nbsql.errors import Error
 from nbsql.files.results import csv_batches
 from nbsql.predict.outputs import Output
@@ -20,6 +22,7 @@ class Row(tuple[Any, ...]):
     def keys(self) -> list[str]:
         return list(self._places)
 
+    @override
     def __getitem__(self, key: Any) -> Any:
         return super().__getitem__(self._places[key] if isinstance(key, str) else key)
 
@@ -28,9 +31,11 @@ class Row(tuple[Any, ...]):
             raise AttributeError(name)
         return self[name]
 
+    @override
     def __repr__(self) -> str:
         return f"Row({dict(self)})"
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         return row_of, (tuple(self._places), tuple(self))
 
@@ -59,7 +64,7 @@ class Rows:
         self._session = session
         self._prepare = prepare
         self._line_up = line_up
-        self._query = result.source.query(result.stage, result.select)
+        self._query = result.statement()
         self._columns = result.columns
         self.columns = result.names
         self.sql = self._query.sql
@@ -107,6 +112,7 @@ class Rows:
                 column += cells
         return result
 
+    @override
     def __repr__(self) -> str:
         return f"<nbsql.Rows of {', '.join(self.columns)}>"
 

@@ -6,21 +6,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbsql.api.readers import refuse_file_options, rows_for_model
-from nbsql.api.requests import ExplainRequest, PredictRequest, ScoreRequest
+from nbsql.api.requests import ExplainRequest, PredictRequest, ScoreRequest, ScriptRequest
 from nbsql.api.rows import Rows
 from nbsql.api.stored import OpenModel
 from nbsql.files.results import write_result
 from nbsql.model.predict_one import by_column
 from nbsql.options import Destination
+from nbsql.pipeline.strays import stray_guards
 from nbsql.predict.checks import check_scoring
 from nbsql.predict.destination import check_file, checked_place, report_written
+from nbsql.predict.explanations import explanations
 from nbsql.predict.fitted import Fitted
-from nbsql.predict.outputs import Output, explanations, predictions
+from nbsql.predict.outputs import Output
+from nbsql.predict.predictions import predictions
+from nbsql.predict.slices import in_slices
 from nbsql.query.source import Source
 from nbsql.sessions.session import Session
-from nbsql.sources.reader import Reader, Reading, typed_row
+from nbsql.sources.reader import Reader, Reading
 from nbsql.sources.spelling import spelt_for
-from nbsql.storage.plans import Store
+from nbsql.sources.typed_row import typed_row
+from nbsql.storage.tables import ModelTables
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,7 @@ def score(model: OpenModel, request: ScoreRequest) -> Rows | None:
     """Lazy rows, or None if they went to a destination."""
     destination = request.destination
     with locked_rows(model, request) as rows:
-        source = rows.source.sliced(slices(model, rows, request))
-        output = query(model.fitted, source, request, tables_to_follow(model, rows, request))
+        output = output_for(model, rows, request)
         if destination.in_database:
             write_to_database(model, rows, output, destination)
             return None
@@ -73,27 +77,36 @@ def locked_rows(model: OpenModel, request: ScoreRequest) -> Iterator[RowsToScore
             yield RowsToScore(reader.session, source, reading, reader)
 
 
-def tables_to_follow(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> Store | None:
+def tables_to_follow(
+    model: OpenModel, rows: RowsToScore, request: ScoreRequest
+) -> ModelTables | None:
     """The model's tables, if the query is to read its weights from them and not hold them."""
     beside_the_model = rows.reader is not None and rows.reader is model.reader
     if request.inlining.inline or not beside_the_model:
         return None
     if request.destination.view or model.fitted.is_large(rows.source):
-        return model.store
+        return model.tables
     return None
 
 
-def slices(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> list[tuple[int, int]]:
-    """Ranges of rows that several connections may score at once."""
-    fills_table = isinstance(request, PredictRequest) and request.destination.into
-    if fills_table and rows.source.table and model.fitted.can_slice(rows.source):
-        return rows.session.slices(rows.source.table)
-    return []
+def output_for(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> Output:
+    followed = tables_to_follow(model, rows, request)
+
+    def output(source: Source) -> Output:
+        return query(model.fitted, source, request, followed)
+
+    if isinstance(request, PredictRequest) and request.destination.into:
+        return in_slices(rows.session, rows.source, model.parameters.spec, output)
+    return output(rows.source)
 
 
-def query(fitted: Fitted, source: Source, request: ScoreRequest, followed: Store | None) -> Output:
+def query(
+    fitted: Fitted, source: Source, request: ScoreRequest, followed: ModelTables | None
+) -> Output:
     """The query of predict or explain, which a script holds too."""
     scorer = fitted.scorer(source, followed)
+    if isinstance(request, ScriptRequest) or request.destination.view:  # it will run without us
+        scorer = scorer.guarded(stray_guards(source, scorer.spec))
     ordered = not request.destination.in_database
     if isinstance(request, ExplainRequest):
         top = request.explaining.top
@@ -110,12 +123,11 @@ def check_rows(model: OpenModel, rows: RowsToScore) -> None:
 def write_to_database(
     model: OpenModel, rows: RowsToScore, output: Output, destination: Destination
 ) -> None:
-    place = checked_place(destination, rows.reader, output, model.tables)
+    place = checked_place(destination, rows.reader, output, model.table_names)
     check_rows(model, rows)
     place.write(output)
 
 
 def write_to_file(rows: RowsToScore, output: Output, path: Path) -> None:
-    statement = output.source.query(output.stage, output.select)
-    written = write_result(rows.session, statement, output.columns, rows.prepare, path)
+    written = write_result(rows.session, output.statement(), output.columns, rows.prepare, path)
     report_written(path, written)

@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbsql.data.columns import Table
-from nbsql.errors import Error
+from nbsql.errors import Error, listed
 from nbsql.model.parameters import Parameters
 from nbsql.options import PathName, require
 from nbsql.predict.fitted import Fitted
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reader
-from nbsql.storage import formats
-from nbsql.storage.plans import Store, default_name
-from nbsql.storage.shelf import FileShelf, TableShelf, only_model
+from nbsql.storage import file_format, in_tables
+from nbsql.storage.in_file import FileStorage
+from nbsql.storage.in_tables import TableStorage
+from nbsql.storage.tables import ModelTables, default_name
 
-Storage = FileShelf | TableShelf
+Storage = FileStorage | TableStorage
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,12 @@ class OpenModel:
         return self.storage.name if self.storage else None
 
     @property
-    def store(self) -> Store | None:
-        return self.storage.store if isinstance(self.storage, TableShelf) else None
+    def tables(self) -> ModelTables | None:
+        return self.storage.tables if isinstance(self.storage, TableStorage) else None
 
     @property
-    def tables(self) -> list[Table]:
-        return list(self.store.tables().values()) if self.store else []
+    def table_names(self) -> list[Table]:
+        return list(self.tables.parts.values()) if self.tables else []
 
 
 def open_model(reader: Reader, name: PathName | None) -> OpenModel:
@@ -49,19 +50,19 @@ def open_model(reader: Reader, name: PathName | None) -> OpenModel:
 
 
 def open_model_file(path: PathName) -> OpenModel:
-    storage = FileShelf(Path(path))
+    storage = FileStorage(Path(path))
     return OpenModel(Fitted(storage.load()), storage)
 
 
 def save_as_file(model: OpenModel, path: PathName, *, replace: bool) -> None:
     if model.reader:
         refuse_data_file(model.reader, path)
-    FileShelf(Path(path)).save(model.parameters, replace)
+    FileStorage(Path(path)).save(model.parameters, replace)
 
 
 def model_names(reader: Reader, schema: str | None = None) -> list[str]:
     if not reader.in_memory:
-        return TableShelf.names(reader.session, Table.parse(schema).parts if schema else ())
+        return in_tables.model_names(reader.session, Table.parse(schema).parts if schema else ())
     require(not schema, "--schema does not apply to a data file, whose models are files.")
     own = Path(f"{reader.default}.nbsql.json")
     if own.exists():
@@ -69,22 +70,30 @@ def model_names(reader: Reader, schema: str | None = None) -> list[str]:
     return sorted(map(str, Path().glob("*.nbsql.json")))
 
 
+def only_model(names: list[str]) -> str:
+    if not names:
+        raise Error("There is no model here. Make one with nbsql fit, or name one with --model.")
+    if len(names) > 1:
+        raise Error(f"Choose a model with --model: {listed(names, 20)}.")
+    return names[0]
+
+
 def is_model_file(name: PathName | None) -> bool:
-    return name is not None and formats.is_file(Path(name))
+    return name is not None and file_format.is_file(Path(name))
 
 
 def storage_named(reader: Reader, name: PathName) -> Storage:
     if is_model_file(name):
-        return FileShelf(Path(name))
+        return FileStorage(Path(name))
     require(not reader.in_memory, "The model of a data file is a file: --model NAME.json")
-    return TableShelf.find(reader.session, Table.parse(str(name)))
+    return TableStorage.find(reader.session, Table.parse(str(name)))
 
 
 def storage_for_new(reader: Reader, source: Source, name: PathName | None) -> Storage | None:
     """Where a new model goes. That of a frame is only kept if it is given a name."""
     if not name:
         if not reader.in_memory:
-            return TableShelf.find(reader.session, default_name(source))
+            return TableStorage.find(reader.session, default_name(source))
         if not reader.paths:
             return None
         name = Path(f"{source.table or reader.default}.nbsql.json")

@@ -6,6 +6,7 @@ import os
 import sys
 
 import click
+from typing_extensions import override
 
 from nbsql.cli.commands import nbsql
 from nbsql.cli.terminal import say
@@ -16,6 +17,7 @@ gc.freeze()
 
 
 class Notices(logging.Handler):
+    @override
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
 

@@ -5,6 +5,7 @@ from dataclasses import Field, dataclass, fields
 from typing import Any, get_args
 
 import click
+from typing_extensions import override
 
 from nbsql import options
 from nbsql.api.requests import Request, verbs_that_take
@@ -101,6 +102,7 @@ class Command(click.Command):
             params += [flag for flag in FLAGS[group] if flag.name not in refused]
         super().__init__(name, callback=callback, params=params, help=help)
 
+    @override
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, args)
@@ -110,6 +112,7 @@ class Command(click.Command):
                 raise self.request.refusal(name) from None
             raise
 
+    @override
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for param in self.get_params(ctx):

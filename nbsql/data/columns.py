@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from typing_extensions import override
 
 from nbsql.errors import UsageError, not_found
 
@@ -33,6 +35,8 @@ class Column:
     as_typed: str | None = None
     # The engine's own name for it, where the engine cannot tell names such as t and T apart.
     stored_as: str | None = None
+    # It has the engine's own type for strings, and so needs no cast. An enum, say, has not.
+    is_string: bool = field(default=False, compare=False)
     # Its type says that it holds categories, even if they are numbers.
     categorical: bool = False
     # A level of a frame's index, which is only used where an option or the model names it.
@@ -94,6 +98,7 @@ class Table:
         pairs = zip(reversed(self.parts), reversed(other.parts), strict=False)
         return all(mine.lower() == theirs.lower() for mine, theirs in pairs)
 
+    @override
     def __str__(self) -> str:
         return ".".join(self.parts)
 

@@ -14,6 +14,7 @@ KINDS: dict[Kind, str] = {
     "date": r"date",
     "text": r'"null"|.*(char|text)|str|enum|uuid|name',
 }
+STRING_TYPES = ("varchar", "string")
 FORMS: dict[Form, str] = {
     "float32": r"(float4?|real)$",
     "duration": r"interval|timedelta",
@@ -32,4 +33,4 @@ def column_of(name: str, type_name: str) -> Column:
     for form, pattern in FORMS.items():
         if kind == "number" and re.match(pattern, type_name.lower()):
             return Column(name, kind, form)
-    return Column(name, kind)
+    return Column(name, kind, is_string=type_name.lower() in STRING_TYPES)

@@ -14,7 +14,9 @@ from nbsql.query.script import script
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reading
 from nbsql.sources.spelling import spelt_for
-from nbsql.storage.plans import Store
+from nbsql.storage.plans import scripted_change
+from nbsql.storage.tables import ModelTables
+from nbsql.train.methods import method_named
 
 
 def change_script(request: ChangeScriptRequest) -> str:
@@ -26,12 +28,12 @@ def change_script(request: ChangeScriptRequest) -> str:
 
 
 def known_script(site: Site, request: ChangeScriptRequest, model: OpenModel) -> str:
-    store = site.store(model.name)
+    tables = site.model_tables(model.name)
     refuse_contradictions(request, model)
     spec = model.parameters.spec
     source = source_for(site, ScriptRows.of(request), Reading(spec.kinds), spec.target)
     source = spelt_for(source, model.parameters, labelled=True)
-    return script_of(request, store, source, spec, model.parameters.edges)
+    return script_of(request, tables, source, spec, model.parameters.edges)
 
 
 def blind_script(site: Site, request: ChangeScriptRequest) -> str:
@@ -39,14 +41,18 @@ def blind_script(site: Site, request: ChangeScriptRequest) -> str:
     # The edges are read from the model's tables, however they were found.
     refuse_search(replace(request.learning, binning="quantile"), "Emit with a connection.")
     training = training_for(site, ScriptRows.of(request), request.learning)
-    store = site.store(request.choice.model)
-    source = replace(training.source, word_rule_in=store.tables()["info"])
-    return script_of(request, store, source, training.spec, edges={})
+    tables = site.model_tables(request.choice.model)
+    return script_of(request, tables, training.source, training.spec, edges=None)
 
 
 def script_of(
-    request: ChangeScriptRequest, store: Store, source: Source, spec: Spec, edges: Edges
+    request: ChangeScriptRequest,
+    tables: ModelTables,
+    source: Source,
+    spec: Spec,
+    edges: Edges | None,
 ) -> str:
-    plan = store.merge(source, spec, edges, request.sign)
+    method_named(spec.method).refuse_change(spec)
+    plan = scripted_change(tables, source, spec, edges, request.sign)
     command = request.verb.removeprefix("emit ")
-    return script(plan, command, [named_in_header(source)], list(store.tables().values()))
+    return script(plan, command, [named_in_header(source)], list(tables.parts.values()))

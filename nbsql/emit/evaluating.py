@@ -8,7 +8,8 @@ from nbsql.emit.site import open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
 from nbsql.evaluate.queries import refuse_own_rows, verdict
 from nbsql.options import RowOptions
-from nbsql.query.script import Plan, script
+from nbsql.query.plan import Plan
+from nbsql.query.script import script
 from nbsql.sources.reader import Reading
 
 

@@ -3,7 +3,8 @@
 from nbsql.api.requests import ExportScriptRequest
 from nbsql.api.stored import open_model
 from nbsql.emit.site import open_site
-from nbsql.query.script import Plan, script
+from nbsql.query.plan import Plan
+from nbsql.query.script import script
 
 
 def export_script(request: ExportScriptRequest) -> str:
@@ -11,7 +12,7 @@ def export_script(request: ExportScriptRequest) -> str:
         name = request.choice.model
         if site.reader:
             name = open_model(site.reader, name).name
-        store = site.store(name)
-        reads = [store.tables()[part] for part in ("info", "bins", "attrclass")]
-        plan = Plan(site.dialect, [store.read(lines=True)], writes=False)
+        tables = site.model_tables(name)
+        reads = [tables.parts[part] for part in ("info", "bins", "attrclass")]
+        plan = Plan(site.dialect, [tables.export()], writes=False)
         return script(plan, "export", reads, [])

@@ -9,20 +9,22 @@ from nbsql.errors import Error
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions
-from nbsql.query.inputs import spec_for
 from nbsql.query.script import script
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reading
-from nbsql.train.learner import Learner
+from nbsql.storage.plans import scripted_fit
+from nbsql.train.methods import method_named
+from nbsql.train.survey import spec_for, survey, with_classes_checked
+from nbsql.train.training import Training
 
 
 @dataclass(frozen=True)
-class Training:
+class ScriptTraining:
     """The rows that a script learns from, and the features that it finds in them."""
 
     source: Source
     spec: Spec
-    learner: Learner | None  # if connected
+    live: Training | None  # if connected
 
 
 def fit_script(request: FitScriptRequest) -> str:
@@ -30,30 +32,30 @@ def fit_script(request: FitScriptRequest) -> str:
     options = request.learning
     with open_site(request) as site:
         training = training_for(site, ScriptRows.of(request), options)
-        store = site.store(request.choice.model, training.source)
+        tables = site.model_tables(request.choice.model, training.source)
         spec = training.spec
         edges: Edges | None = None
-        if training.learner and options.searches:
-            spec, edges = training.learner.structure(training.learner.source)
+        if training.live and options.searches:
+            spec, edges = method_named(spec.method).structure(training.live, training.live.rows())
         else:
             mend = "Emit with a connection, or fit a .json model and emit predict from that."
             refuse_search(options, mend)
-        plan = store.learn(training.source, spec, options, edges, request.overwriting.replace)
+        overwrite = request.overwriting.replace
+        plan = scripted_fit(tables, training.source, spec, options, edges, overwrite)
         reads = [named_in_header(training.source)]
-        return script(plan, "fit", reads, list(store.tables().values()))
+        return script(plan, "fit", reads, list(tables.parts.values()))
 
 
-def training_for(site: Site, rows: ScriptRows, options: ModelOptions) -> Training:
+def training_for(site: Site, rows: ScriptRows, options: ModelOptions) -> ScriptTraining:
     """If connected, the rows are surveyed as for a live fit."""
     source = source_for(site, rows, Reading.to_learn(options), options.target)
     spec = spec_for(source, options)
     if not site.connected:
-        return Training(source, spec, learner=None)
+        return ScriptTraining(source, spec, live=None)
     session = site.connected.session
-    learner = Learner(session, replace(source, dialect=session.dialect), spec, options)
-    learner.survey()
-    learner.check_classes()
-    return Training(replace(source, columns=learner.source.columns), learner.spec, learner)
+    live = survey(session, replace(source, dialect=session.dialect), spec, options)
+    live = with_classes_checked(live)
+    return ScriptTraining(replace(source, columns=live.source.columns), live.spec, live)
 
 
 def refuse_search(options: ModelOptions, mend: str) -> None:

@@ -10,16 +10,20 @@ from nbsql.data.values import key_of
 from nbsql.emit import agreement
 from nbsql.emit.site import Site, open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
-from nbsql.model.spec import Spec, build_spec
+from nbsql.model.choosing import build_spec
+from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions, ScoreColumns, names_of, require
-from nbsql.predict.deliver import scripted
 from nbsql.predict.destination import checked_place
-from nbsql.predict.outputs import Output, explanations, predictions
+from nbsql.predict.explanations import explanations
+from nbsql.predict.outputs import Output
+from nbsql.predict.predictions import predictions
+from nbsql.predict.scorers import blind_scorer
+from nbsql.predict.scripted_delivery import scripted
 from nbsql.query.script import script
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reading
 from nbsql.sources.spelling import spelt_for
-from nbsql.storage.plans import Store
+from nbsql.storage.tables import ModelTables
 
 
 def score_script(request: ScoreScriptRequest) -> str:
@@ -29,12 +33,12 @@ def score_script(request: ScoreScriptRequest) -> str:
     with open_site(request) as site:
         model = site.readable_model(name)
         if model:
-            return script_of(site, request, known_output(site, request, model), model.tables)
+            return script_of(site, request, known_output(site, request, model), model.table_names)
         inline = request.inlining.inline
         require(not inline, "--inline needs the weights: give a SOURCE or a .json model.")
-        store = site.store(name)
-        output = blind_output(site, request, store)
-        return script_of(site, request, output, list(store.tables().values()))
+        tables = site.model_tables(name)
+        output = blind_output(site, request, tables)
+        return script_of(site, request, output, list(tables.parts.values()))
 
 
 def known_output(site: Site, request: ScoreScriptRequest, model: OpenModel) -> Output:
@@ -47,23 +51,31 @@ def known_output(site: Site, request: ScoreScriptRequest, model: OpenModel) -> O
     kinds = model.fitted.kinds
     rows = ScriptRows.of(request)
     if not (site.reader or rows.declared or rows.options.long):
-        rows = replace(rows, declared=[Column(name, kind) for name, kind in kinds.items()])
+        rows = replace(rows, declared=columns_as_fitted(model))
     source = spelt_for(source_for(site, rows, Reading(kinds, strict=False)), model.parameters)
-    followed = None if request.inlining.inline else model.store
+    followed = None if request.inlining.inline else model.tables
     return scoring.query(model.fitted, source, request, followed)
 
 
-def blind_output(site: Site, request: ScoreScriptRequest, store: Store) -> Output:
+def columns_as_fitted(model: OpenModel) -> list[Column]:
+    """Whole numbers that were binned may since have become fractions, or NaN."""
+    columns = {}
+    for feature in model.fitted.wide_spec.features:
+        is_measure = feature.is_numeric and feature.kind == "integer"
+        columns[feature.column] = Column(feature.column, "number" if is_measure else feature.kind)
+    return list(columns.values())
+
+
+def blind_output(site: Site, request: ScoreScriptRequest, tables: ModelTables) -> Output:
     """Scores with a model of which nothing is known but what the options declare."""
     source = source_for(site, ScriptRows.of(request), Reading())
-    source = replace(source, word_rule_in=store.tables()["info"])
     require(source.ids, "A blind script over a model in tables needs a unique --id.")
     agreement.note_unchecked(request)
     target = declared_target(source, request.learning)
     spec = declared_spec(source, request.learning, target)
     ordered = not request.destination.in_database
     if isinstance(request, ExplainRequest):
-        scorer = store.blind_scorer(source, spec, (), None)
+        scorer = blind_scorer(tables, source, spec)
         return explanations(source, scorer, request.explaining.top, ordered)
 
     assert isinstance(request, PredictScriptRequest)
@@ -71,18 +83,18 @@ def blind_output(site: Site, request: ScoreScriptRequest, store: Store) -> Outpu
     require(labels or request.extras == ScoreColumns(), "Name the classes: --classes a,b")
     keys = [key_of(label, target.kind, "--classes") or "" for label in labels]
     positive = key_of(request.decision.positive, target.kind, "--positive")
-    scorer = store.blind_scorer(source, spec, keys, positive)
+    scorer = blind_scorer(tables, source, spec, keys, positive)
     return predictions(source, scorer, request.decision, request.extras, keys, ordered)
 
 
 def declared_target(source: Source, options: ModelOptions) -> Column:
-    if options.target and not source.long_id:
+    if options.target and not source.long:
         return source.column(options.target)
     return Column("", "text")
 
 
 def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec:
-    is_long = bool(source.long_id)
+    is_long = bool(source.long)
     columns = () if is_long else source.columns
     return build_spec(options, source.name, target, columns, source.key_names, long=is_long)
 

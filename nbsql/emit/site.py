@@ -9,14 +9,15 @@ from nbsql.api.readers import open_reader, refuse_file_options
 from nbsql.api.requests import RowsRequest, RowsScriptRequest, ScriptRequest
 from nbsql.api.stored import OpenModel, is_model_file, open_model, open_model_file
 from nbsql.data.columns import Table
-from nbsql.engines import Dialect, find_dialect, named_dialect
+from nbsql.engines import find_engine, named_dialect
 from nbsql.errors import UsageError
 from nbsql.files.options import FileOptions
 from nbsql.options import PathName, require
+from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reader
-from nbsql.storage.plans import Store, default_name
-from nbsql.storage.shelf import TableShelf
+from nbsql.storage.in_tables import TableStorage
+from nbsql.storage.tables import ModelTables, default_name
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,9 @@ class Site:
             return open_model_file(name)
         return open_model(self.reader, name) if self.reader else None
 
-    def store(self, name: PathName | None, learned_from: Source | None = None) -> Store:
+    def model_tables(
+        self, name: PathName | None, learned_from: Source | None = None
+    ) -> ModelTables:
         """The tables of a model. A new one may take its name from its rows."""
         if is_model_file(name):
             raise UsageError(
@@ -45,8 +48,8 @@ class Site:
         else:
             raise UsageError("A blind script needs the --model that it is to use.")
         if self.connected:
-            table = TableShelf.find(self.connected.session, table).store.name
-        return Store(self.dialect, table)
+            table = TableStorage.find(self.connected.session, table).tables.name
+        return ModelTables.of(self.dialect, table)
 
 
 @contextmanager
@@ -68,7 +71,8 @@ def site_beside(reader: Reader, dialect: str | None) -> Site:
     if dialect:
         return Site(named_dialect(dialect), reader, connected=None)
     live = reader.session.dialect
-    plain = find_dialect(live.name) or live  # without the functions that a live session adds
+    engine = find_engine(live.name)
+    plain = engine.dialect if engine else live  # without the functions that a live session adds
     return Site(plain, reader, connected=None if reader.in_memory else reader)
 
 

@@ -7,9 +7,9 @@ from typing import get_args
 from nbsql.api.requests import RowsScriptRequest
 from nbsql.data.columns import Column, Kind, Table
 from nbsql.emit.site import Site
-from nbsql.engines import Dialect
 from nbsql.errors import UsageError
 from nbsql.options import RowOptions, SplitOptions, names_of, pairs_of, require
+from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reader, Reading
 
@@ -49,7 +49,7 @@ def source_for(site: Site, rows: ScriptRows, reading: Reading, target: str | Non
         source = replace(found, dialect=site.dialect, options=rows.options)
     else:
         source = blind_source(site.dialect, declared_like(site.reader, rows, reading), target)
-    return source.to_be_split(rows.split).vertical(target)
+    return source.arranged(target, rows.split)
 
 
 def look_up(reader: Reader, options: RowOptions, reading: Reading) -> Source:
@@ -94,9 +94,10 @@ def blind_source(dialect: Dialect, rows: ScriptRows, target: str | None) -> Sour
 
 def as_it_may_be_stored(dialect: Dialect, column: Column, target: str | None) -> Column:
     """A declared kind leaves open how the engine holds the cells."""
-    if dialect.stored_type:
+    if dialect.can(dialect.stored_type):
         return replace(column, loose=column.kind not in ("text", "other"))
-    if dialect.float32_number and column.kind == "number" and column.name != target:
+    is_number = column.kind == "number" and column.name != target
+    if is_number and dialect.can(dialect.float32_decimal):
         return replace(column, form="float32")  # reading it as one is right for any width
     return column
 

@@ -1,24 +1,39 @@
-"""The dialects, by name."""
+"""One file for each engine: its spellings, limits, types, catalog and session.
 
-from nbsql.engines.executed import DuckDB, MariaDB, MySQL, PostgreSQL, Spark, SQLite, Trino
-from nbsql.engines.unexecuted import Oracle, SQLServer
+Each file ends in an ENGINE, by which it is found. None imports its driver until it connects.
+"""
+
+import functools
+import importlib
+import pkgutil
+
 from nbsql.errors import UsageError
-from nbsql.query.dialect import Dialect
-
-__all__ = ["DIALECTS", "Dialect", "find_dialect", "named_dialect"]
-
-DIALECTS: dict[str, Dialect] = {
-    dialect.name: dialect()
-    for dialect in (DuckDB, SQLite, PostgreSQL, MariaDB, MySQL, Spark, Trino, SQLServer, Oracle)
-}
-ALIASES = {"postgres": "postgresql", "hive": "spark", "tsql": "mssql", "sqlserver": "mssql"}
+from nbsql.query.writing import WritingDialect
+from nbsql.sessions.engine import Engine
 
 
-def find_dialect(name: str) -> Dialect | None:
-    return DIALECTS.get(ALIASES.get(name.lower(), name.lower()))
+@functools.cache
+def engine_in(module: str) -> Engine:
+    engine: Engine = importlib.import_module(f"{__name__}.{module}").ENGINE
+    return engine
 
 
-def named_dialect(name: str) -> Dialect:
-    if dialect := find_dialect(name):
-        return dialect
-    raise UsageError(f"There is no dialect {name!r}. Choose from {', '.join(DIALECTS)}.")
+def engine_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(__path__)]
+
+
+def find_engine(name: str) -> Engine | None:
+    """By SQLAlchemy's name for it, which is its file's, or by an alias."""
+    name = name.lower()
+    if name in engine_names():
+        return engine_in(name)
+    for engine in map(engine_in, engine_names()):
+        if name in engine.aliases:
+            return engine
+    return None
+
+
+def named_dialect(name: str) -> WritingDialect:
+    if engine := find_engine(name):
+        return engine.dialect
+    raise UsageError(f"There is no dialect {name!r}. Choose from {', '.join(engine_names())}.")

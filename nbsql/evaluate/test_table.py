@@ -2,22 +2,27 @@
 
 from dataclasses import replace
 
-from nbsql.data.columns import Column, Kind, match_name
+from nbsql.data.columns import match_name
 from nbsql.errors import Error, listed, notice
 from nbsql.model.parameters import check_classes
 from nbsql.model.spec import Spec
-from nbsql.query.inputs import readable
+from nbsql.pipeline.raw_data import target_of
+from nbsql.pipeline.readable import readable
+from nbsql.query.cell import Cell
 from nbsql.query.source import Source
-from nbsql.train import checks
-from nbsql.train.learner import Learner
+from nbsql.query.sql import Sql
+from nbsql.query.templates import statement
+from nbsql.sources.checks import count_rows, refuse_strays
+from nbsql.train.labels import Labels
+from nbsql.train.training import Training
 
 MOST_COMPARED = 30  # features
 
 
-def labels_of(learner: Learner, test: Source) -> dict[str, float]:
-    spec, known = learner.spec, learner.class_rows
-    checks.refuse_strays(learner.session, test, replace(spec, features=()), labelled=True)
-    labels = checks.class_rows(learner.session, test, spec)
+def labels_of(training: Training, test: Source) -> dict[str, float]:
+    spec, known = training.spec, training.class_rows
+    refuse_strays(training.session, test, replace(spec, features=()), labelled=True)
+    labels = Labels(training.session, test, spec).class_rows
     if not labels:
         raise Error(f"The test rows have no labels: no row of {test.name} has a {spec.target!r}.")
     if not labels.keys() & known.keys():
@@ -25,7 +30,7 @@ def labels_of(learner: Learner, test: Source) -> dict[str, float]:
             f"No label of {test.name} occurs in training: it has {listed(sorted(labels), 3)},"
             f" where training has {listed(sorted(known), 3)}. Spell them alike."
         )
-    if unlabelled := checks.count_rows(learner.session, test) - sum(labels.values()):
+    if unlabelled := count_rows(training.session, test) - sum(labels.values()):
         notice(f"Left out {unlabelled:,.0f} of the test rows for having no label.")
     check_classes(replace(spec, priors={}), list(known | labels))
     if strangers := sorted(labels.keys() - known.keys()):
@@ -35,20 +40,27 @@ def labels_of(learner: Learner, test: Source) -> dict[str, float]:
     return labels
 
 
-def overlap_warning(learner: Learner, test: Source) -> str | None:
+def overlap_warning(training: Training, test: Source) -> str | None:
     """The same rows may come by another name: through a view, a query or a copy."""
-    source, spec = learner.source, learner.spec
+    source, spec = training.source, training.spec
     flatters = "so these figures flatter the model. Use --test-where or a holdout."
     if source.name == test.name:
         return f"The test rows are the training rows, {flatters}"
-    if source.long_id:
+    if source.long:
         return None
     names = list(test.by_name)
     ids = [column.name for column in source.ids if column.kind in ("integer", "text")]
     ids = [name for name in ids if match_name(name, names)]
-    ours, theirs = compared(source, spec, ids), compared(test, spec, ids)
-    select = source.render("evaluate/overlap", test=test, ours=ours, theirs=theirs)
-    [counts] = learner.session.rows(source.query("Check", select))
+    query = statement(
+        source.dialect,
+        "Check",
+        "evaluate/overlap",
+        training_rows=source.rows(),
+        training_keys=compared(source, spec, ids),
+        test_rows=test.rows(),
+        test_keys=compared(test, spec, ids),
+    )
+    [counts] = training.session.rows(query)
     trained, tested, different, known, unmatched = map(int, counts)
     if not unmatched:
         return f"The test rows are the training rows, {flatters}"
@@ -58,11 +70,11 @@ def overlap_warning(learner: Learner, test: Source) -> str | None:
     return None
 
 
-def compared(source: Source, spec: Spec, ids: list[str]) -> list[tuple[Column, Kind | None]]:
-    """Each column with the kind of its key, or with None to compare it as a number."""
-    result: list[tuple[Column, Kind | None]] = [(source.column(name), "text") for name in ids]
-    result.append((readable(source, spec.target, spec.target_kind), spec.target_kind))
+def compared(source: Source, spec: Spec, ids: list[str]) -> list[Sql]:
+    """What a model sees of a row, and its id."""
+    keys = [Cell.of(source.dialect, source.column(name)).key("text") for name in ids]
+    keys.append(target_of(source, spec).key())
     for feature in spec.features[:MOST_COMPARED]:
-        column = readable(source, feature.column, feature.kind)
-        result.append((column, None if feature.is_numeric else feature.kind))
-    return result
+        cell = Cell.of(source.dialect, readable(source, feature.column, feature.kind))
+        keys.append(cell.number() if feature.is_numeric else cell.key(feature.kind))
+    return keys

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from typing_extensions import override
+
 from nbsql.errors import Error, listed, not_found, notice
 from nbsql.files.formats import format_of, saved, without_compression
 from nbsql.files.options import DATA_SUFFIXES, PARQUET_SUFFIXES
@@ -67,17 +69,21 @@ class DataPath:
 
 class Pipe(DataPath):
     @property
+    @override
     def stem(self) -> str:
         return "stdin" if DESCRIPTOR.fullmatch(str(self.path)) else super().stem
 
     @property
+    @override
     def name(self) -> str:
         return "stdin" if DESCRIPTOR.fullmatch(str(self.path)) else super().name
 
     @property
+    @override
     def place(self) -> str:
         return str(self.path)
 
+    @override
     def as_file(self, temp_folder: Path) -> Path:
         with self.path.open("rb") as pipe:
             return saved(pipe, temp_folder / "piped")
@@ -88,11 +94,13 @@ class Stdin(DataPath):
     name = "stdin"
     place = "stdin"
 
+    @override
     def holds(self, path: Path) -> bool:
         with suppress(OSError):  # either may be no file
             return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
         return False
 
+    @override
     def as_file(self, temp_folder: Path) -> Path:
         if not hasattr(sys.stdin, "buffer"):
             raise Error("There is no stdin to read. Name a file.")
@@ -132,12 +140,14 @@ class ParquetSet(DataPath):
         return cls(path, Path(os.path.abspath(root)), pattern, tuple(members))
 
     @property
+    @override
     def stem(self) -> str:
         if len(self.path.parts) == 1 and self.pattern == self.path.name:  # such as sales-*.parquet
             return WILDCARD.split(self.pattern)[0].rstrip("-_.= ") or "data"
         return self.root.stem if self.root.suffix.lower() in DATA_SUFFIXES else self.root.name
 
     @property
+    @override
     def place(self) -> str:
         return str(self.path)
 
@@ -146,6 +156,7 @@ class ParquetSet(DataPath):
         folders = [self.path, *(file.parent for file in self.files)]
         return any("=" in str(folder) for folder in folders)
 
+    @override
     def holds(self, path: Path) -> bool:
         if any(same_file(path, self.root / file) for file in self.files):
             return True

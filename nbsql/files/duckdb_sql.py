@@ -6,24 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.data.columns import Table
-from nbsql.engines import DIALECTS
+from nbsql.engines.duckdb import ENGINE
 from nbsql.query import templates
-from nbsql.query.sql import Sql, Statement, join
+from nbsql.query.sql import Sql, Statement
 
-DUCKDB = DIALECTS["duckdb"]
+DUCKDB = ENGINE.dialect
 
 
 def literal(text: str) -> Sql:
-    return templates.quoted(DUCKDB, text)
+    return DUCKDB.literal(text)
 
 
 def literals(texts: Iterable[str]) -> Sql:
-    return join(literal(text) for text in texts)
+    return DUCKDB.literals(texts)
 
 
 def identifier(name: str | Table) -> Sql:
-    table = name if isinstance(name, Table) else Table((name,))
-    return templates.quoted(DUCKDB, table)
+    return DUCKDB.identifier(name)
 
 
 def subquery(template: str, /, **values: Any) -> Sql:

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from nbsql.data.columns import Column
+from nbsql.engines.duckdb import DuckSession
 from nbsql.files import joined_lines, output
 from nbsql.files.duckdb_sql import statement
 from nbsql.files.whole_files import whole_file
 from nbsql.query.sql import Statement, raw
-from nbsql.sessions.session import Row, Session
+from nbsql.sessions.session import Session
+from nbsql.sessions.streams import Row
 
 
 def csv_batches(
     session: Session, query: Statement, columns: Sequence[Column], prepare: Callable[[], object]
 ) -> Iterator[Sequence[Row]]:
     """Batches that only `write_csv` can read."""
-    if is_duckdb(session) and joined_lines.can_join(columns):
+    if isinstance(session, DuckSession) and joined_lines.can_join(columns):
         query = joined_lines.joining(query, columns)
     return session.batches(query, len(columns), prepare)
 
@@ -29,7 +31,7 @@ def write_result(
 ) -> int:
     """Returns the number of rows."""
     suffix = path.suffix.lower()
-    if suffix == ".parquet" and is_duckdb(session) and session.owned:
+    if suffix == ".parquet" and isinstance(session, DuckSession) and session.owned:
         return copy_to_parquet(session, query, prepare, path)
     if suffix in output.DELIMITERS:
         batches = csv_batches(session, query, columns, prepare)
@@ -47,7 +49,3 @@ def copy_to_parquet(
         copy = statement(query.stage, "copy_to_parquet", query=raw(query.sql), path=str(draft))
         [(row_count,)] = session.rows(copy)
     return int(row_count)
-
-
-def is_duckdb(session: Session) -> bool:
-    return session.dialect.name == "duckdb"

@@ -1,22 +1,25 @@
-"""What a model knows. The counts are the model; the weights follow from them."""
+"""What a model has learned. The counts are the model; the weights follow from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
+
+from typing_extensions import override
 
 from nbsql.data.columns import Kind
 from nbsql.data.values import key_of, value_of
 from nbsql.errors import Error, listed, not_found
 from nbsql.model.spec import NOTHING, PRIOR, Spec
 
-Cell = tuple[str, str, str, str]  # attribute, value, given, class
+CountKey = tuple[str, str, str, str]  # attribute, value, given, class
 Edges = dict[str, tuple[float, ...]]  # by feature; a Gaussian feature has its centre here
 
 RULED_OUT = -1e200  # stands for ln 0, which some engines refuse
 LARGEST = 1e308  # the open end of an outer bin
 TIE = 1e-9
+DUST = 1e-12  # the share of a count that taking out fractional weights may leave
 BYTES_PER_WEIGHT = 60  # roughly, when written into a statement
 
 MOST_CLASSES = 500
@@ -26,10 +29,12 @@ MOST_WEIGHTS = 20_000_000  # values times classes, in one model
 
 @dataclass(eq=False)
 class Counts:
-    freq: dict[Cell, float] = field(default_factory=dict)
+    freq: dict[CountKey, float] = field(default_factory=dict)
     # For Gaussian features: the sum, and the sum of squares, of the distances from the centre.
-    moments: dict[Cell, tuple[float, float]] = field(default_factory=dict)
+    moments: dict[CountKey, tuple[float, float]] = field(default_factory=dict)
+    unlabelled: float = 0  # rows that the counting came across, and left out
 
+    @override
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Counts):
             return NotImplemented
@@ -37,18 +42,30 @@ class Counts:
 
     @classmethod
     def from_rows(cls, rows: Iterable[Sequence[Any]]) -> "Counts":
+        """Rows of attribute, value, given, class, freq, total and squares."""
         counts = cls()
-        for attribute, value, given, label, freq, *sums in rows:
-            counts.freq[attribute, value, given, label] = float(freq)
-            if sums and sums[0] is not None:
-                counts.moments[attribute, value, given, label] = (sums[0], sums[1])
+        for attribute, value, given, label, freq, total, squares in rows:
+            counts.record((attribute, value, given, label), freq, total, squares)
         return counts
+
+    def record(
+        self,
+        cell: tuple[str, str, str | None, str],
+        freq: float,
+        total: float | None,
+        squares: float | None,
+    ) -> None:
+        attribute, value, given, label = cell
+        key = (attribute, value, NOTHING if given is None else given, label)
+        self.freq[key] = float(freq)
+        if total is not None and squares is not None:
+            self.moments[key] = (float(total), float(squares))
 
     def size(self) -> int:
         return len(self.freq)
 
     def priors(self) -> dict[str, float]:
-        return {cell[3]: freq for cell, freq in self.freq.items() if cell[0] == PRIOR}
+        return {label: freq for (name, _, _, label), freq in self.freq.items() if name == PRIOR}
 
     def values(self, most: int) -> dict[str, list[str]]:
         """The values of each attribute that has no more than so many."""
@@ -59,28 +76,27 @@ class Counts:
         return {name: list(own) for name, own in found.items() if len(own) <= most}
 
     def add(self, other: "Counts", sign: int = 1) -> "Counts":
+        """For the counts of folds. Those of update and forget go through pipeline/update.py."""
         for cell, freq in other.freq.items():
-            self.freq[cell] = total = self.freq.get(cell, 0) + sign * freq
+            total = self.freq.get(cell, 0) + sign * freq
+            self.freq[cell] = total
             if cell in other.moments:
-                old, new = self.moments.get(cell, (0, 0)), other.moments[cell]
-                self.moments[cell] = (old[0] + sign * new[0], old[1] + sign * new[1])
-            if abs(total) <= 1e-12 * freq:  # fractional weights leave dust
+                old_sum, old_squares = self.moments.get(cell, (0, 0))
+                new_sum, new_squares = other.moments[cell]
+                self.moments[cell] = (old_sum + sign * new_sum, old_squares + sign * new_squares)
+            if abs(total) <= DUST * freq:
                 del self.freq[cell]
                 self.moments.pop(cell, None)
         return self
 
     def rows(self, with_given: bool, with_moments: bool) -> list[tuple[str | float | None, ...]]:
-        if not (with_given or with_moments):
-            return [(name, value, label, n) for (name, value, _, label), n in self.freq.items()]
-        return [
-            (
-                *cell[: 2 + with_given],
-                cell[3],
-                n,
-                *self.moments.get(cell, (None, None)) * with_moments,
-            )
-            for cell, n in self.freq.items()
-        ]
+        rows: list[tuple[str | float | None, ...]] = []
+        for cell, freq in self.freq.items():
+            attribute, value, _, label = cell
+            keys = cell if with_given else (attribute, value, label)
+            moments = self.moments.get(cell, (None, None)) if with_moments else ()
+            rows.append((*keys, freq, *moments))
+        return rows
 
     def of(self, attribute: str) -> dict[tuple[str, str], dict[str, float]]:
         """One attribute's counts, by (value, given) and class."""
@@ -92,30 +108,6 @@ class Counts:
         for (attribute, value, given, label), freq in self.freq.items():
             result[attribute].setdefault((value, given), {})[label] = freq
         return dict(result)
-
-
-class PackedCounts(Counts):
-    """Many counts in an Arrow table, unpacked on first use. A fit alone makes none."""
-
-    def __init__(self, priors: dict[str, float], values: dict[str, list[str]], table: Any) -> None:
-        self._priors, self._values, self._table = priors, values, table
-
-    def size(self) -> int:
-        return len(self._table)
-
-    def priors(self) -> dict[str, float]:
-        return self._priors
-
-    def values(self, most: int) -> dict[str, list[str]]:
-        return {name: own for name, own in self._values.items() if len(own) <= most}
-
-    def __getattr__(self, name: str) -> object:
-        if name not in ("freq", "moments"):
-            raise AttributeError(name)
-        columns = (column.to_pylist() for column in self._table.columns)
-        counts = Counts.from_rows(zip(*columns, strict=True))
-        self.freq, self.moments = counts.freq, counts.moments
-        return getattr(self, name)
 
 
 @dataclass
@@ -160,6 +152,23 @@ class Parameters:
         return key
 
 
+class Gaussian(NamedTuple):
+    """A Gaussian term is its weight less curve * (x - centre - mean) ** 2."""
+
+    mean: float
+    curve: float
+
+
+class WeightRow(NamedTuple):
+    attribute: str
+    val: str
+    given: str
+    label: str
+    weight: float
+    mean: float | None
+    curve: float | None
+
+
 @dataclass
 class Weights:
     """Log weights, each a list with one entry for each of `classes`."""
@@ -167,12 +176,24 @@ class Weights:
     parameters: Parameters
     classes: list[str]
     cells: dict[str, dict[tuple[str, str], list[float]]] = field(default_factory=dict)
-    # A Gaussian term is its weight less curve * (x - centre - mean) ** 2.
-    gaussians: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    gaussians: dict[str, list[Gaussian]] = field(default_factory=dict)
 
     @property
     def prior(self) -> list[float]:
         return self.cells[PRIOR][NOTHING, NOTHING]
+
+    def rows(self) -> Iterator[WeightRow]:
+        for attribute, by_value in self.cells.items():
+            gaussians = self.gaussians.get(attribute)
+            for (value, given), weights in by_value.items():
+                for index, label in enumerate(self.classes):
+                    mean, curve = gaussians[index] if gaussians else (None, None)
+                    yield WeightRow(attribute, value, given, label, weights[index], mean, curve)
+
+
+def is_open_end(high: float) -> bool:
+    """Whether this is LARGEST, which some engines give back with other last digits."""
+    return high > LARGEST * 0.99
 
 
 def ranked(classes: Iterable[str], kind: Kind) -> list[str]:

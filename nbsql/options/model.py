@@ -85,10 +85,6 @@ class ModelOptions(Options):
             self.text_model != "bernoulli" or self.smoothing in (None, "laplace"),
             "--text-model bernoulli needs laplace smoothing.",
         )
-        require(
-            self.method != "tuned" or self.smoothing != "none",
-            "--method tuned cannot weigh a probability of zero. Leave out --smoothing none.",
-        )
         self.given_edges()
         self.given_priors()
 

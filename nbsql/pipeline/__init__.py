@@ -1,1 +1,4 @@
-"""The article's stages: RawData, Priors, AttrClass, Weights, Fit and Decision."""
+"""The article's stages, as pure functions from a spec to SQL. Their templates are in sql/pipeline.
+
+raw_data -> attr_class, priors -> weights -> fit -> decision
+"""

@@ -1,89 +1,177 @@
-"""Makes rows vertical: a cell for each row and attribute, with its numbers put in their bins."""
+"""Makes rows vertical: a cell for each row and attribute, with each number put in its bin.
 
-from collections.abc import Iterable, Sequence
+A cell has the columns attribute and val, and where they are needed:
+    given   the keys of a pair's parents
+    x       a number, on its way to a bin or a Gaussian
+    shown   the value as the user has it
+"""
 
-from nbsql.errors import UsageError
-from nbsql.model.parameters import LARGEST, Edges
-from nbsql.model.spec import NOTHING, PRIOR, Spec
-from nbsql.query.inputs import Input, Shape
-from nbsql.query.source import SPLIT, Source
-from nbsql.query.sql import Sql
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-BIN_TYPES = {
-    "attribute": "text",
-    "val": "text",
-    "low": "double",
-    "high": "double",
-    "centre": "double",
-}
+from nbsql.data.columns import Table
+from nbsql.data.values import MARKS, UNSPACED
+from nbsql.model.spec import BY_CHARACTER, MISSING, NOTHING, PRIOR, Spec
+from nbsql.pipeline.fan_out import fan_out
+from nbsql.pipeline.inputs import Input, TermInputs, given_key
+from nbsql.pipeline.long_cells import long_number, long_value, refuse_unfit_for_long
+from nbsql.pipeline.shape import Shape
+from nbsql.query.dialect import Dialect
+from nbsql.query.expressions import aliased, only_if
+from nbsql.query.relation import SPLIT, Relation
+from nbsql.query.source import Long
+from nbsql.query.sql import Sql, sql
+from nbsql.query.stages import union_all
+
+VAL, GIVEN, X, SHOWN = Sql("val"), Sql("given"), Sql("x"), Sql("shown")
 
 
-def cells(
-    source: Source,
-    spec: Spec,
-    name: str,
-    keep: Sequence[Sql],
-    terms: dict[str, list[Input]],
-    bins: Sql | None = None,
-    numbers: Sequence[str] = (),
-    shown: bool = False,
-    blind: bool = False,
-) -> Source:
-    """A stage of (attribute, val, x) rows. With `numbers`, of just those attributes."""
-    vertical = None
-    if source.long_id:
-        refuse_unfit_for_long(source, spec)
-        categories = [f for f in spec.features if f.treatment == "category"]
-        vertical = {
-            "numbers": None if blind else spec.treated("bins", "gaussian"),
-            "dates": [f.name for f in spec.features if f.is_numeric and f.family == "date"],
-            "numeric_keys": [f.name for f in categories if f.family == "number"],
-            "booleans": [f.name for f in categories if f.kind == "boolean"],
-            "skipped": [spec.target or PRIOR, *spec.excluded],
-            "only": numbers or ([] if spec.long or blind else list(spec.by_name)),
+@dataclass(frozen=True, kw_only=True)
+class Cells:
+    """The stage to be made."""
+
+    spec: Spec
+    terms: TermInputs  # of wide rows. Long rows bring their attributes with them.
+    name: str = "Cells"
+    keep: Sequence[Sql] = ()  # the marks that each cell takes from its row
+    bins: Sql | None = None
+    only_numbers: Sequence[str] = ()  # just these attributes, with no bins yet
+    shown: bool = False
+    any_attribute: bool = False  # only the model's tables know the attributes of long rows
+    word_rule_in: Table | None = None  # and how words are split
+
+    def add_to(self, rows: Relation) -> Relation:
+        selects = self.of_columns(rows) + self.of_words(rows)
+        if rows.source.long:
+            selects.append(self.of_long_rows(rows, rows.source.long))
+        name = f"{self.name}Unbinned" if self.bins else self.name
+        comment = sql("-- {}: the rows made vertical, with a row for each attribute.", Sql(name))
+        rows = rows.with_stage(name, sql("{}\n{}", comment, union_all(selects)))
+        if not self.bins:
+            return rows
+        return rows.add(
+            self.name,
+            "pipeline/cells/binned",
+            name=Sql(self.name),
+            unbinned=Sql(name),
+            keep=self.keep,
+            shape=Shape.of(self.spec, split=SPLIT in self.keep),
+            shown=self.shown,
+            bins=self.bins,
+        )
+
+    def cell(self, dialect: Dialect, own: dict[Sql, Sql]) -> dict[Sql, Sql]:
+        """The columns that this stage has, each with its `own` expression or else a blank."""
+        blanks = {VAL: dialect.null("text")}
+        if self.spec.pairs:
+            blanks[GIVEN] = dialect.literal(NOTHING)
+        if self.bins or self.only_numbers:
+            blanks[X] = dialect.null("double")
+        if self.shown:
+            blanks[SHOWN] = dialect.null("text")
+        return {name: own.get(name, blank) for name, blank in blanks.items()}
+
+    def of_columns(self, rows: Relation) -> list[Sql]:
+        dialect = rows.dialect
+        cells = {
+            name: self.cell(dialect, self.term_cell(dialect, inputs))
+            for name, inputs in self.terms.items()
+            if not inputs or inputs[0].feature.treatment != "multinomial"
         }
-    firsts = [inputs[0] for inputs in terms.values() if inputs]
-    return source.add(
-        "rows/cells",
-        name=Sql(name),
-        keep=list(keep),
-        terms={k: v for k, v in terms.items() if not v or v[0].feature.treatment != "multinomial"},
-        texts=[input for input in firsts if input.feature.is_words],
-        word_rules=[False, True] if source.word_rule_in else [spec.splits_characters],
-        vertical=vertical,
-        shape=Shape.of(spec, SPLIT in keep),
-        bins=bins,
-        numbers=bool(bins or numbers),
-        shown=shown,
-    )
+        if not cells:
+            return []
+        attributes = fan_out(dialect, list(cells))
+        columns = {}
+        for name in self.cell(dialect, {}):
+            choices = [cell[name] for cell in cells.values()]
+            all_alike = len(set(choices)) == 1
+            columns[name] = choices[0] if all_alike else attributes.pick(choices, is_text=name != X)
+        select = rows.render(
+            "pipeline/cells/columns",
+            rows=rows.rows,
+            keep=[*self.keep, attributes.attribute()],
+            columns=aliased(columns),
+            attributes=attributes.join(),
+        )
+        return [select]
+
+    def term_cell(self, dialect: Dialect, inputs: Sequence[Input]) -> dict[Sql, Sql]:
+        nothing = dialect.literal(NOTHING)
+        if not inputs:  # the prior
+            return {VAL: nothing}
+        own, parents = inputs[0], inputs[1:]
+        if own.feature.is_words:  # marks that the row has a text, whatever its words
+            return {VAL: only_if(sql("{} IS NOT NULL", own.cell.value), nothing)}
+        cell = {GIVEN: given_key(dialect, [parent.key() for parent in parents])}
+        if own.has_key:
+            cell[VAL] = own.key()
+        elif own.counts_missing:
+            cell[VAL] = dialect.literal(MISSING)  # until a bin is found for the number
+        if own.has_number:
+            cell[X] = own.cell.number()
+        if self.shown:
+            cell[SHOWN] = as_shown(dialect, inputs)
+        return cell
+
+    def of_words(self, rows: Relation) -> list[Sql]:
+        texts = [inputs[0] for inputs in self.terms.values() if inputs]
+        rules = [False, True] if self.word_rule_in else [self.spec.splits_characters]
+        return [
+            self.words_of(rows, text, by_character)
+            for text in texts
+            if text.feature.is_words
+            for by_character in rules
+        ]
+
+    def words_of(self, rows: Relation, text: Input, by_character: bool) -> Sql:
+        dialect = rows.dialect
+        word = dialect.each_word(words(text, by_character))
+        cell = self.cell(dialect, {VAL: Sql("word"), SHOWN: Sql("word")})
+        return rows.render(
+            "pipeline/cells/words",
+            rows=rows.rows,
+            columns=[*self.keep, *aliased({Sql("attribute"): dialect.literal(text.name), **cell})],
+            word=[*self.keep, word.item],
+            unnesting=word.join,
+            info=self.word_rule_in,
+            family="%" + BY_CHARACTER,
+            by_character=by_character,
+        )
+
+    def of_long_rows(self, rows: Relation, long: Long) -> Sql:
+        dialect, spec = rows.dialect, self.spec
+        refuse_unfit_for_long(dialect, spec)
+        own = {
+            VAL: long_value(dialect, spec, knows_numbers=not self.any_attribute),
+            X: Sql("v.x") if self.any_attribute else long_number(dialect, spec),
+            SHOWN: Sql("v.val"),
+        }
+        listed = [] if spec.long or self.any_attribute else list(spec.by_name)
+        return rows.render(
+            "pipeline/cells/long",
+            rows=rows.rows,
+            keep=[*self.keep, Sql("v.attribute")],
+            columns=aliased(self.cell(dialect, own)),
+            id=rows.cell(long.id).value,
+            skipped=list(filter(None, [PRIOR, spec.target, *spec.excluded])),
+            only=self.only_numbers or listed,
+        )
 
 
-def refuse_unfit_for_long(source: Source, spec: Spec) -> None:
-    if spec.pairs or spec.missing == "category" or any(f.is_words for f in spec.features):
-        raise UsageError("--long rows cannot carry pairs, words or missing values as a category.")
-    for feature in spec.features:
-        can_parse = feature.is_numeric and source.dialect.parse_timestamp
-        if feature.family == "date" and not can_parse:
-            raise UsageError(f"These --long rows cannot carry the dates of {feature.name!r}.")
+def as_shown(dialect: Dialect, inputs: Sequence[Input]) -> Sql:
+    """A term's values, laid out as its name is: own | parent, parent."""
+    shown = dialect.to_text(inputs[0].cell.value)
+    for place, parent in enumerate(inputs[1:]):
+        separator = dialect.literal(", " if place else " | ")
+        shown = dialect.concat(dialect.concat(shown, separator), dialect.to_text(parent.cell.value))
+    return shown
 
 
-def bin_rows(
-    spec: Spec, edges: Edges, names: Iterable[str]
-) -> list[tuple[str | float | None, ...]]:
-    rows: list[tuple[str | float | None, ...]] = []
-    for name in names:
-        own = edges.get(name, ())
-        if spec.by_name[name].treatment == "gaussian":
-            rows.append((name, NOTHING, -LARGEST, LARGEST, own[0] if own else 0.0))
-        else:
-            bounds = zip((-LARGEST, *own), (*own, LARGEST), strict=True)
-            rows += [(name, str(n), low, high, None) for n, (low, high) in enumerate(bounds, 1)]
-    return rows
-
-
-def with_bins(source: Source, spec: Spec, edges: Edges) -> tuple[Source, Sql | None]:
-    """A Bins stage of constants, for the features whose edges are not written into expressions."""
-    names = spec.treated("bins", "gaussian") if source.long_id else spec.treated("gaussian")
-    if not names:
-        return source, None
-    return source.with_constants("Bins", BIN_TYPES, bin_rows(spec, edges, names)), Sql("Bins")
+def words(text: Input, by_character: bool) -> Sql:
+    dialect = text.cell.dialect
+    # Engines disagree on the lower case of the dotted I.
+    plain = sql("REPLACE({}, {}, 'i')", dialect.to_text(text.cell.value), dialect.literal("İ"))
+    if by_character:
+        plain = dialect.spaced(plain, dialect.literal(f"([{UNSPACED}][{MARKS}]*)"))
+    found = dialect.words(plain, dialect.literal(f"[{dialect.letters}{MARKS}]+"))
+    return dialect.distinct_words(found) if text.feature.treatment == "bernoulli" else found

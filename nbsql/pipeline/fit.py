@@ -1,150 +1,101 @@
-"""The stages that learn: Bins, Priors and AttrClass, Weights."""
+"""Fit, as the article has it: each row's cells joined to their weights, and added up by class."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from nbsql.data.columns import match_name
-from nbsql.model.parameters import LARGEST, Edges
-from nbsql.model.spec import PRIOR, Spec, Term
-from nbsql.options import ModelOptions
-from nbsql.pipeline.cells import cells, with_bins
-from nbsql.pipeline.fast.bundles import Guesses, pack
-from nbsql.query.inputs import Input, Shape, bind, labelled, target_of, term_inputs, weight_of
-from nbsql.query.source import CLASS, SPLIT, WEIGHT, Source
-from nbsql.query.sql import Sql
-
-COUNT_TYPES = {
-    **dict.fromkeys(("attribute", "val", "given", "class"), "text"),
-    **dict.fromkeys(("freq", "total", "squares"), "double"),
-}
-WEIGHT_TYPES = {
-    **dict.fromkeys(("attribute", "val", "given", "class"), "text"),
-    **dict.fromkeys(("probability", "weight", "mean", "curve"), "double"),
-}
-CLASS_TYPES = {"class": "text", "class_rank": "integer", "freq": "double", "probability": "double"}
-MOST_SCANS = 50  # a script with more terms than this counts them all in one scan
+from nbsql.data.columns import Column
+from nbsql.pipeline.bins import with_known_bins
+from nbsql.pipeline.cells import Cells
+from nbsql.pipeline.inputs import inputs_in
+from nbsql.pipeline.scorer import ModelRelations, Scorer
+from nbsql.pipeline.shape import WEIGHT_COLUMNS, Shape, names_in
+from nbsql.query.constants import ConstantRow
+from nbsql.query.dialect import Constant
+from nbsql.query.expressions import all_of
+from nbsql.query.relation import CLASS, ROW, SPLIT, Relation
+from nbsql.query.sampling import numbered, row_number
+from nbsql.query.sql import Sql, sql
 
 
-def counted_marks(source: Source) -> list[Sql]:
-    return [mark for mark in source.marks if mark in (CLASS, SPLIT, WEIGHT)]
+def fit(
+    rows: Relation, scorer: Scorer, carried: Sequence[Column], shown: bool = False
+) -> tuple[Relation, ModelRelations]:
+    """The stages Numbered, Inputs and Fit, and the relations that hold the model."""
+    terms = scorer.terms(rows.source)
+    model = scorer.relations
+    if scorer.inline:
+        rows = with_inline_model(rows, scorer)
+        rows, bins = with_known_bins(rows, scorer.spec, scorer.inline[0].parameters.edges)
+        model = ModelRelations(bins=bins)
+
+    read = [rows.source.column(one.column.name) for one in inputs_in(terms)]
+    rows = with_row_numbers(rows, carried, read + rows.source.subject, scorer.guards)
+    marks = [mark for mark in rows.marks if mark in (ROW, SPLIT, CLASS)]
+    cells = Cells(
+        name="Inputs",
+        spec=scorer.spec,
+        terms=terms,
+        keep=marks,
+        bins=model.bins,
+        shown=shown,
+        any_attribute=bool(scorer.blind_info),
+        word_rule_in=scorer.blind_info,
+    )
+    shape = scorer.shape(rows.by_split)
+    rows = cells.add_to(rows).add(
+        "Fit",
+        "pipeline/fit",
+        marks=marks,
+        weights=model.weights,
+        weight=cell_weight(Sql("w"), shape),
+        matches=matches_cell(Sql("w"), shape),
+    )
+    return rows, model
 
 
-def given_edges(spec: Spec, options: ModelOptions) -> Edges:
-    binned = spec.treated("bins")
-    named = {match_name(name, binned): edges for name, edges in options.given_edges().items()}
-    return {name: edges for name, edges in named.items() if name}
+def with_row_numbers(
+    rows: Relation, carried: Sequence[Column], read: Sequence[Column], guards: Sequence[Sql]
+) -> Relation:
+    """The stage is read twice, so it must run once or else number the rows alike each time."""
+    source = rows.source
+    order = []
+    if source.long or not rows.dialect.can_materialize:
+        ids = [column for column in carried if column in source.ids and column.kind != "other"]
+        order = list(dict.fromkeys([*ids, *read]))
+    number = row_number(rows, order)
+    return numbered(rows, "Numbered", [*carried, *read], ROW, number, once=True, guards=guards)
 
 
-def bins_stage(
-    source: Source,
-    spec: Spec,
-    names: Sequence[str],
-    rule: str,
-    bins: int,
-    given: Edges | None = None,
-    splits: int = 0,
-    folds: int | None = None,
-) -> Source:
-    """Bins for these features. With `folds`, the rows are marked by fold and not by split."""
-    given = given or {}
-    learnt = [name for name in names if name not in given]
-    if learnt:
-        inputs = bind(source, spec, terms=map(Term, learnt))
-        columns = [*(input.column for input in inputs.values()), *filter(None, [source.long_id])]
-        source = labelled(source, spec, columns=list(dict.fromkeys(columns)))
-        keep = counted_marks(source)
-        terms = term_inputs(map(Term, learnt), inputs)
-        source = cells(source, replace(spec, pairs=()), "Numbers", keep, terms, numbers=learnt)
-    gaussians = spec.treated("gaussian")
-    prefixes = [(split,) for split in range(1, splits + 1)] if SPLIT in source.marks else [()]
-    return source.add(
-        "fit/bins",
-        shape=Shape.of(spec, SPLIT in source.marks),
-        cut=[name for name in learnt if name not in gaussians],
-        centred=[name for name in learnt if name in gaussians],
-        given=[
-            (*prefix, name, edge, None)
-            for prefix in prefixes
-            for name in given
-            for edge in (*given[name], LARGEST)
-        ],
-        rule=rule,
-        bins=bins,
-        folds=folds,
-        weighted=bool(spec.weight),
+def matches_cell(weights: Sql, shape: Shape) -> Sql:
+    """How a cell c meets a row of the weights."""
+    keys = shape.present("attribute", "val", "given")
+    conditions = [sql("{w}.{key} = c.{key}", w=weights, key=key) for key in keys]
+    if shape.split:
+        conditions.append(sql("{}.split = c.nbsql_split", weights))
+    return all_of(conditions)
+
+
+def cell_weight(weights: Sql, shape: Shape) -> Sql:
+    if not shape.moments:
+        return sql("{}.weight", weights)
+    return sql(
+        "{w}.weight - COALESCE({w}.curve * (c.x - {w}.mean) * (c.x - {w}.mean), 0)", w=weights
     )
 
 
-def plain_counts(
-    source: Source, spec: Spec, bins: Sql | None, edges: Edges | None = None
-) -> Source:
-    """AttrClass for a script: the article's query for each attribute, where that is workable."""
-    inputs = bind(source, spec, [] if edges is None else [edges])
-    terms = {PRIOR: [], **term_inputs(spec.terms, inputs)}
-    direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
-    if len(direct) > MOST_SCANS or CLASS in source.marks or not source.dialect.bundle_cells:
-        direct = {}
-    rest = {name: each for name, each in terms.items() if name not in direct}
-    keyed = list(dict.fromkeys(one for each in direct.values() for one in each))
-    columns = [one.column for each in rest.values() for one in each]
-    columns += filter(None, [source.long_id])
-    source = labelled(source, spec, keyed, list(dict.fromkeys(columns)))
-    return count_stage(source, spec, direct, rest, bins, bundled=False)
-
-
-def bundled_counts(
-    source: Source, spec: Spec, edges: Sequence[Edges], guesses: Guesses, parts: int = 1
-) -> list[Source]:
-    """AttrClass in few scans, dealt out to at most so many statements."""
-    inputs = bind(source, spec, edges)
-    terms = {**term_inputs(spec.terms, inputs), PRIOR: []}
-    direct = {name: each for name, each in terms.items() if all(one.has_key for one in each)}
-    direct = direct if source.dialect.bundle_cells else {}
-    rest = {name: each for name, each in terms.items() if name not in direct}
-    bundles = pack(direct, guesses, source.dialect)
-    (target, kind), weight = target_of(source, spec), weight_of(source, spec)
-    shape = Shape.of(spec, SPLIT in source.marks)
-    facts = {"target": target, "kind": kind, "weight": weight, "shape": shape}
-    if source.indirect or source.options.where or source.costly:
-        parts = 1  # rows that depend on the clock may differ between two statements
-    if source.costly:
-        source = labelled(source, spec)
-    result = []
-    for part in range(max(1, min(parts, len(bundles)))):
-        own, vertical = source, {} if part else rest
-        if bundles:
-            own = source.add("fit/count_bundles", bundles=bundles[part::parts], **facts)
-        if vertical or source.long_id:
-            own = labelled(own, spec)
-        own, bins = with_bins(own, spec, edges[0])
-        result.append(count_stage(own, spec, {}, vertical, bins, bundled=bool(bundles)))
-    return result
-
-
-def count_stage(
-    source: Source,
-    spec: Spec,
-    direct: dict[str, list[Input]],
-    vertical: dict[str, list[Input]],
-    bins: Sql | None,
-    bundled: bool,
-) -> Source:
-    has_cells = bool(vertical or source.long_id)
-    if has_cells:
-        keep = counted_marks(source)
-        source = cells(source, spec, "Cells", keep, vertical, bins)
-    shape = Shape.of(spec, SPLIT in source.marks)
-    facts = {"terms": direct, "cells": has_cells, "bundled": bundled, "weighted": bool(spec.weight)}
-    return source.add("fit/count", shape=shape, **facts)
-
-
-def classes_stage(source: Source, spec: Spec, counts: Sql, split: bool = False) -> Source:
-    return source.add("fit/classes", spec=spec, shape=Shape.of(spec, split), counts=counts)
-
-
-def weights_stage(
-    source: Source, spec: Spec, counts: Sql, classes: Sql, split: bool = False
-) -> Source:
-    facts = {"counts": counts, "classes": classes, "shape": Shape.of(spec, split)}
-    pair_features = [(pair.name, pair.feature) for pair in spec.pairs]
-    return source.add("fit/weights", spec=spec, pair_features=pair_features, **facts)
+def with_inline_model(rows: Relation, scorer: Scorer) -> Relation:
+    """Priors and Weights as constants."""
+    shape = Shape.of(scorer.spec, split=len(scorer.inline) > 1)
+    prior_columns = shape.only({"class": "text", "class_rank": "integer"})
+    weight_columns = {
+        name: type for name, type in shape.only(WEIGHT_COLUMNS).items() if name != "probability"
+    }
+    prior_rows: list[ConstantRow] = []
+    weight_rows: list[ConstantRow] = []
+    for split, weights in enumerate(scorer.inline, 1):
+        for rank, label in enumerate(weights.classes, 1):
+            prior_rows.append((split, label, rank) if shape.split else (label, rank))
+        for each in weights.rows():
+            cells: dict[str, Constant] = {"split": split, "class": each.label, **each._asdict()}
+            weight_rows.append([cells[name] for name in names_in(weight_columns)])
+    rows = rows.with_constants("Priors", prior_columns, prior_rows)
+    return rows.with_constants("Weights", weight_columns, weight_rows)

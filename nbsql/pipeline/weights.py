@@ -1,47 +1,103 @@
-"""Runs the Weights stage on counts that are held in Python, on an engine in this process."""
+"""Weights: from counts to the logarithms that a score adds up. All of the model's mathematics."""
 
-from collections.abc import Sequence
-from contextlib import closing
+import math
+from dataclasses import dataclass
 
-from nbsql.model.parameters import RULED_OUT, Parameters, Weights
-from nbsql.model.spec import NOTHING, PRIOR
-from nbsql.pipeline import fit
-from nbsql.query.inputs import Shape
-from nbsql.query.source import Source
-from nbsql.query.sql import Sql
-from nbsql.sources.connect import embedded
+from nbsql.model.parameters import RULED_OUT
+from nbsql.model.spec import NOTHING, PRIOR, Spec
+from nbsql.pipeline.priors import AnyQuery
+from nbsql.pipeline.shape import Shape
+from nbsql.query.constants import constants
+from nbsql.query.expressions import aliased
+from nbsql.query.sql import Sql, join, sql
+from nbsql.query.stages import Query
 
-FEW_COUNTS = 5000  # up to here SQLite is done before DuckDB has started
+
+@dataclass(frozen=True)
+class Counted:
+    """The relations that weights come from."""
+
+    counts: Sql = Sql("AttrClass")
+    priors: Sql = Sql("Priors")
+    by_split: bool = False
 
 
-def weigh(splits: Sequence[Parameters], classes: Sequence[str] = ()) -> list[Weights]:
-    """The weights of models that share a spec. A class that one lacks is ruled out in it."""
-    spec, classes = splits[0].spec, list(classes or splits[0].classes)
-    shape = Shape(split=True, pairs=True, moments=True)
-    own = Shape.of(spec, split=True)
-    counts = [
-        (split, *row)
-        for split, parameters in enumerate(splits)
-        for row in parameters.counts.rows(own.pairs, own.moments)
-    ]
-    with closing(embedded("sqlite" if len(counts) < FEW_COUNTS else "duckdb", None)) as session:
-        source = Source(session.dialect)
-        source = source.with_constants("AttrClass", own.only(fit.COUNT_TYPES), counts)
-        source = fit.classes_stage(source, spec, Sql("AttrClass"), split=True)
-        source = fit.weights_stage(source, spec, Sql("AttrClass"), Sql("Classes"), split=True)
-        names = own.only(fit.WEIGHT_TYPES)
-        wanted = [name if name in names else "NULL" for name in shape.only(fit.WEIGHT_TYPES)]
-        rows = session.rows(source.query("Weights", source.select(wanted, "Weights")))
+def weights(query: AnyQuery, spec: Spec, counted: Counted, name: str = "Weights") -> AnyQuery:
+    shape = Shape.of(spec, counted.by_split)
+    query = query.add(
+        "Grid", "pipeline/weights/grid", shape=shape, counts=counted.counts, priors=counted.priors
+    )
+    query = smoothed(query, spec, shape)
+    if shape.moments:
+        query = gaussians(query, spec, shape)
+    if shape.pairs:
+        query = paired(query, spec, shape)
 
-    result = [Weights(parameters, classes) for parameters in splits]
-    ranks = {label: rank for rank, label in enumerate(classes)}
-    for split, attribute, value, given, label, _, weight, mean, curve in rows:
-        by_value = result[split].cells.setdefault(attribute, {})
-        key = (value, NOTHING if given is None else given)
-        if key not in by_value:
-            by_value[key] = [RULED_OUT if attribute == PRIOR else 0.0] * len(classes)
-        by_value[key][ranks[label]] = weight
-        if curve is not None:
-            gaussians = result[split].gaussians.setdefault(attribute, [(0.0, 0.0)] * len(classes))
-            gaussians[ranks[label]] = (mean, curve)
-    return result
+    dialect = query.dialect
+    prior_keys = {Sql("attribute"): dialect.exact_constant(dialect.literal(PRIOR))}
+    prior_keys |= dict.fromkeys(shape.present("val", "given"), dialect.literal(NOTHING))
+    return query.add(
+        name,
+        "pipeline/weights",
+        name=Sql(name),
+        shape=shape,
+        priors=counted.priors,
+        prior_keys=join(shape.present("split") + aliased(prior_keys)),
+        no_curve=shape.null_moments(dialect, "mean", "curve"),
+        bernoulli=spec.treated("bernoulli"),
+        allows_zero="none" in (spec.smoothing, spec.word_smoothing),
+        ruled_out=RULED_OUT,
+        two_pi=math.tau,
+    )
+
+
+def smoothed(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+    multinomial = spec.treated("multinomial")
+    query = query.add(
+        "Totals",
+        "pipeline/weights/totals",
+        shape=shape,
+        counts_values=spec.smoothing == "laplace" or bool(multinomial),
+        gaussians=spec.treated("gaussian"),
+    )
+    return query.add(
+        "Smoothed",
+        "pipeline/weights/smoothed",
+        shape=shape,
+        floors=spec.smoothing == "floor",
+        probability=probability(query, spec, shape, spec.smoothing, spec.alpha),
+        word_probability=probability(query, spec, shape, spec.word_smoothing, spec.word_alpha),
+        word_alpha=spec.word_alpha,
+        multinomial=multinomial,
+        bernoulli=spec.treated("bernoulli"),
+        pairs=[pair.name for pair in spec.pairs],
+    )
+
+
+def probability(query: Query, spec: Spec, shape: Shape, rule: str, alpha: float) -> Sql:
+    dialect = query.dialect
+    one_sighting = Sql("1 / class_rows")
+    least_seen = sql(
+        "MIN(CASE WHEN seen > 0 THEN n / class_rows END) OVER (PARTITION BY {})", shape.keys
+    )
+    return query.render(
+        "pipeline/weights/smoothing",
+        rule=rule,
+        floor=spec.floor,
+        capped_floor=dialect.least([dialect.literal(spec.floor), one_sighting, least_seen]),
+        alpha=alpha,
+        features=None if spec.long else len(spec.features),
+    )
+
+
+def gaussians(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+    names = spec.treated("gaussian")
+    query = query.add("Moments", "pipeline/weights/moments", shape=shape, gaussians=names)
+    variance = query.dialect.greatest([Sql("COALESCE(within, overall)"), Sql("overall * 1e-9")])
+    return query.add("Gaussians", "pipeline/weights/gaussians", floored_variance=variance)
+
+
+def paired(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+    rows = [(pair.name, pair.feature) for pair in spec.pairs]
+    features = constants(query.dialect, {"attribute": "text", "feature": "text"}, rows)
+    return query.add("Paired", "pipeline/weights/paired", shape=shape, pair_features=features)

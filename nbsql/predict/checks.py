@@ -8,11 +8,13 @@ from nbsql.data.values import NUMBER, key_of
 from nbsql.errors import Error, listed, notice
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import NOTHING, PRIOR, Spec, Term
-from nbsql.pipeline.cells import cells
-from nbsql.query.inputs import Input, bind, term_inputs
+from nbsql.pipeline.cells import Cells
+from nbsql.pipeline.inputs import Input, bind, term_inputs
+from nbsql.query.relation import Relation
+from nbsql.query.sampling import first_rows
 from nbsql.query.source import Source
 from nbsql.sessions.session import Session
-from nbsql.train.checks import attributes, has_values, refuse_strays, sample_size
+from nbsql.sources.checks import attributes, has_values, refuse_strays, sample_size
 
 
 def check_scoring(session: Session, source: Source, parameters: Parameters, spec: Spec) -> None:
@@ -23,19 +25,21 @@ def check_scoring(session: Session, source: Source, parameters: Parameters, spec
     inputs = bind(source, plain, terms=categories)
     for one in inputs.values():
         refuse_numbers_for_text(session, source, parameters, one)
-    if source.long_id and not spec.long:
+    if source.long and not spec.long:
         check_attributes(attributes(session, source), spec)
-    if not inputs and not source.long_id:
-        return
-    head = source.first(sample_size(spec))
-    head = cells(head, plain, "Cells", [], term_inputs(categories, inputs))
-    excess: Counter[str] = Counter()
-    for name, value, freq in session.rows(head.query("Check", head.render("rows/seen"))):
+    if inputs or source.long:
+        head = first_rows(Relation.of(source), sample_size(spec))
+        cells = Cells(spec=plain, terms=term_inputs(categories, inputs))
+        note_unseen(session, cells.add_to(head), parameters, as_one=spec.long and bool(source.long))
+
+
+def note_unseen(session: Session, cells: Relation, parameters: Parameters, as_one: bool) -> None:
+    """`as_one` judges all attributes together, for long rows that may each have only a few."""
+    excess: Counter[str] = Counter()  # of unseen cells over known ones
+    for name, value, freq in session.rows(cells.statement("Check", cells.render("checks/seen"))):
         if name != PRIOR:
-            known = (value, NOTHING) in parameters.counts.of(name)
-            excess["the attributes" if spec.long and source.long_id else name] += (
-                -freq if known else freq
-            )
+            is_known = (value, NOTHING) in parameters.counts.of(name)
+            excess["the attributes" if as_one else name] += -freq if is_known else freq
     if unseen := sorted(name for name, rows in excess.items() if rows > 0):
         notice(
             f"Most values of {listed(unseen)} in the first rows were never seen in training,"

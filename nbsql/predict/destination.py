@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbsql.data.columns import Table
-from nbsql.errors import Error, UsageError, log, notice
+from nbsql.errors import UsageError, log, notice
 from nbsql.files.output import check_writable, columns_of_rows
 from nbsql.options import Destination
-from nbsql.predict import deliver
-from nbsql.predict.obstacles import REASONS, obstacle_query
+from nbsql.predict.delivery import Delivery
+from nbsql.predict.obstacles import Obstacle, numbered_obstacle, obstacle_query, refuse_named_source
 from nbsql.predict.outputs import Output
-from nbsql.query.script import Plan
-from nbsql.query.templates import finish
+from nbsql.query.plan import Plan
+from nbsql.query.sql import finish
+from nbsql.query.writing import writable
 from nbsql.sessions.session import Session
 from nbsql.sources.reader import Reader
 
@@ -31,16 +32,15 @@ class Place:
         report_written(self.table, written)
 
     def plan(self, output: Output) -> Plan:
+        delivery = Delivery(output, self.table)
         if self.is_view:
-            return deliver.view(output, self.table, replacing=self.exists)
-        if not self.exists:
-            return deliver.created(output, self.table)
-        if not self.session.dialect.empty:
-            return deliver.created(output, self.table, replacing=True)
+            return delivery.as_view(replacing=self.exists)
+        if not self.exists or not delivery.dialect.can_delete:
+            return delivery.as_new_table(replacing=self.exists)
         if self.session.can_hold(self.table, output.columns):
-            return deliver.refilled(output, self.table)
+            return delivery.as_refill()
         notice(f"{self.table} has other columns, so it is made anew, without grants or indexes.")
-        return deliver.created(output, self.table, replacing=True)
+        return delivery.as_new_table(replacing=True)
 
 
 def report_written(place: object, rows: int | None) -> None:
@@ -59,30 +59,30 @@ def checked_place(
             "These rows are in no database that could keep a table. Use --output FILE."
         )
     session, is_view = reader.session, bool(destination.view)
-    if not session.dialect.writes:
-        raise Error(f"nbsql only reads from {session.dialect.name}. Use --output FILE.")
+    writable(session.dialect, "Use --output FILE.")
     named = Table.parse(destination.into or destination.view or "")
-    deliver.refuse_named_source(output.source, named, destination.replace, model_tables)
+    refuse_named_source(output.source, named, destination.replace, model_tables)
     with session.transaction():
         table = session.locate(named)
         if table and not destination.replace:
-            raise Error(f"{named} {REASONS['exists']}")
+            raise Obstacle.EXISTS.error(named)
         if table and (obstacle := find_obstacle(session, output, table, is_view)):
-            raise Error(f"{named} {REASONS[obstacle]}")
+            raise obstacle.error(named)
     return Place(session, table or named, is_view, exists=table is not None)
 
 
-def find_obstacle(session: Session, output: Output, table: Table, is_view: bool) -> str | None:
-    kind = "view" if is_view else "table"
-    if session.dialect.catalog:
-        query = obstacle_query(output, table, kind, replace=True, stops=False)
+def find_obstacle(session: Session, output: Output, table: Table, is_view: bool) -> Obstacle | None:
+    if writable(session.dialect).catalog:
+        query = obstacle_query(output, table, is_view=is_view, replacing=True, stops=False)
         [(number,)] = session.rows(finish("Catalog", query))
-        return list(REASONS)[int(number) - 1] if number else None
-    if session.reads(output.source.user_rows(), table):
-        return "read"
+        return numbered_obstacle(int(number))
+    if session.reads(output.source.rows(), table):
+        return Obstacle.READ
     if not set(output.telltales) <= {name.lower() for name in session.column_names(table)}:
-        return "not predictions"
-    return None if session.tables(table.schema)[table.name] == is_view else f"not a {kind}"
+        return Obstacle.NOT_PREDICTIONS
+    if session.tables(table.schema)[table.name] != is_view:
+        return Obstacle.NOT_A_VIEW if is_view else Obstacle.NOT_A_TABLE
+    return None
 
 
 def check_file(path: Path, replace: bool, reader: Reader | None, output: Output) -> None:
@@ -91,11 +91,11 @@ def check_file(path: Path, replace: bool, reader: Reader | None, output: Output)
     rows = output.source.options
     named_in_query = f"{path.name}'" in f"{rows.query} {rows.where}"
     if (reader and reader.holds(path)) or (named_in_query and path.exists()):
-        raise Error(f"{path} {REASONS['read']}")
+        raise Obstacle.READ.error(path)
     if not path.exists():
         return
     if not replace:
-        raise Error(f"{path} {REASONS['exists']}")
+        raise Obstacle.EXISTS.error(path)
     columns = columns_of_rows(path)
     if columns is not None and not set(output.telltales) <= set(columns):
-        raise Error(f"{path} {REASONS['not predictions']}")
+        raise Obstacle.NOT_PREDICTIONS.error(path)

@@ -7,10 +7,11 @@ from nbsql.data.columns import Kind
 from nbsql.model.parameters import BYTES_PER_WEIGHT, Parameters, Weights
 from nbsql.model.predict_one import SingleScorer
 from nbsql.model.spec import PRIOR, Feature, Spec
-from nbsql.pipeline.score import Scorer
-from nbsql.pipeline.weights import weigh
+from nbsql.pipeline.scorer import Scorer
+from nbsql.predict.scorers import known_scorer
 from nbsql.query.source import Source
-from nbsql.storage.plans import Store
+from nbsql.storage.tables import ModelTables
+from nbsql.train.methods import method_named
 
 MOST_INLINE_VALUES = 30_000
 
@@ -21,7 +22,8 @@ class Fitted:
 
     @cached_property
     def weights(self) -> Weights:
-        return weigh([self.parameters])[0]
+        (weights,) = method_named(self.parameters.spec.method).weights([self.parameters])
+        return weights
 
     @cached_property
     def single(self) -> SingleScorer:
@@ -43,27 +45,23 @@ class Fitted:
         return {feature.column: feature.kind for feature in self.wide_spec.features}
 
     def spec_for(self, source: Source) -> Spec:
-        return self.parameters.spec if source.long_id else self.wide_spec
+        return self.parameters.spec if source.long else self.wide_spec
 
-    def scorer(self, source: Source, followed: Store | None) -> Scorer:
+    def scorer(self, source: Source, followed: ModelTables | None) -> Scorer:
         """With the weights in the SQL, or read from the tables that are `followed`."""
         spec = self.spec_for(source)
         if followed:
-            return replace(followed, dialect=source.dialect).scorer(self.parameters, spec)
+            return known_scorer(
+                ModelTables.of(source.dialect, followed.name), self.parameters, spec
+            )
         return replace(Scorer.of([self.weights]), spec=spec)
 
     def is_large(self, source: Source) -> bool:
         """Whether joining to the stored weights beats writing them into the statement."""
-        dialect = source.dialect
+        limits = source.dialect.limits
         spec = self.parameters.spec
         values = sum(map(len, self.parameters.counts.by_attribute.values()))
         size = values * len(self.parameters.classes) * BYTES_PER_WEIGHT
-        joinable = source.long_id or len(spec.scoring_terms) <= dialect.most_joins
-        too_long = dialect.longest_statement and size > dialect.longest_statement
+        joinable = source.long or len(spec.scoring_terms) <= limits.joins
+        too_long = limits.statement_length and size > limits.statement_length
         return bool(too_long or (joinable and values > MOST_INLINE_VALUES))
-
-    def can_slice(self, source: Source) -> bool:
-        """Words are split by Python, which would take the slices in turn."""
-        words = self.parameters.spec.treated("multinomial", "bernoulli")
-        hides_row_ids = any(column.name.lower() == "_rowid_" for column in source.columns)
-        return not (source.indirect or source.costly or words or hides_row_ids)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
 
+from typing_extensions import override
+
 from nbsql.present import html
 from nbsql.present.text import Line, panels, wrapped
 
@@ -59,6 +61,7 @@ class Document(ABC):
     @abstractmethod
     def blocks(self) -> list[Block]: ...
 
+    @override
     def __str__(self) -> str:
         return "\n".join(line.text for line in lines_of(self.blocks(), PLAIN_WIDTH))
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
+from typing_extensions import override
+
 from nbsql.evaluate.metrics import Figures
 from nbsql.present import verdict
 from nbsql.present.blocks import Block, Result
@@ -23,6 +25,7 @@ class Evaluation(Figures, Result):
         values = {each.name: getattr(figures, each.name) for each in fields(Figures)}
         return cls(**values, statements=statements)
 
+    @override
     def as_dict(self) -> dict[str, Any]:
         result = {
             name: value for name, value in vars(self).items() if name not in ONLY_FOR_THE_REPORT
@@ -31,6 +34,7 @@ class Evaluation(Figures, Result):
         result["runs"] = [asdict(run) for run in self.runs]
         return result
 
+    @override
     def as_rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
         return ["metric", "class", "predicted", "value"], self._metric_rows()
 
@@ -48,5 +52,6 @@ class Evaluation(Figures, Result):
             for predicted, count in counts.items():
                 yield "confusion", label, predicted, count
 
+    @override
     def blocks(self) -> list[Block]:
         return verdict.blocks(self)

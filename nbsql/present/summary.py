@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from typing_extensions import override
+
 from nbsql.evaluate.metrics import whole
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import PRIOR
@@ -44,6 +46,7 @@ class Summary(Result):
         self.model = model
         self.terms = ranked_terms(model)
 
+    @override
     def __repr__(self) -> str:
         return str(self)
 
@@ -54,6 +57,7 @@ class Summary(Result):
         sizes = spec.priors or (dict.fromkeys(class_rows, 1.0) if spec.uniform else class_rows)
         return {label: sizes[label] / sum(sizes.values()) for label in class_rows}
 
+    @override
     def as_dict(self) -> dict[str, Any]:
         features = [
             {
@@ -67,6 +71,7 @@ class Summary(Result):
         ]
         return facts_of(self.model) | {"priors": self.priors, "features": features}
 
+    @override
     def as_rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
         rows = (tuple(map(record.get, CSV_COLUMNS)) for record in self.flat_records())
         return list(CSV_COLUMNS), rows
@@ -79,6 +84,7 @@ class Summary(Result):
             for record in value_records(counts):
                 yield {"feature": counts.term.name, "information": counts.information} | record
 
+    @override
     def blocks(self) -> list[Block]:
         spec = self.model.spec
         lead = Paragraph(f"A {spec.method} model of {spec.target}: {size_of(self.model)}.", "lead")

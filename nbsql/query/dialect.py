@@ -1,198 +1,363 @@
-"""What each engine can do and how it spells it. Templates ask for these facts, never for names.
+"""How an engine spells what nbsql reads. This base class is standard SQL."""
 
-A string with {0} in it is a pattern that templates call with SQL fragments. An empty string
-means that the engine lacks the feature.
-"""
-
+import functools
 import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
+from typing_extensions import override
+
+from nbsql.data.columns import Form, Table
 from nbsql.errors import Error
+from nbsql.query.expressions import all_of, case, choose
+from nbsql.query.facts import (
+    Client,
+    ColumnType,
+    ConstantsStyle,
+    Limits,
+    Transactions,
+    Tuning,
+    Types,
+)
+from nbsql.query.sql import LITERAL, NULL, Piece, Sql, checked, join, raw, sql
+
+Constant = str | float | None
+Spelling = TypeVar("Spelling", bound=Callable[..., object])
 
 CONTROL = r"\x00-\x1f\x7f"
 # The middle of {{, {% or {#. A literal is cut there, since dbt would take them for its own.
 JINJA_OPENING = re.compile(r"(?<=\{)(?=[{%#])")
 
 
+def optional(spelling: Spelling) -> Spelling:
+    """Marks what an engine lacks until it overrides it. Callers ask `dialect.can` first."""
+    vars(spelling)["is_lacking"] = True
+    return spelling
+
+
+class Unnested(NamedTuple):
+    """A row for each item of a list."""
+
+    item: Sql
+    join: Sql = Sql()  # what FROM needs for that, if anything
+
+
 class Dialect:
-    """Standard SQL, for an engine that has no class of its own. It only ever SELECTs."""
+    """Code asks a dialect what it can do, and never which one it is."""
 
     name = "standard"
-    client = ""  # the command that runs a script
+    types = Types(double="DOUBLE PRECISION")
+    limits = Limits(name_bytes=30, category_length=255)
+    tuning = Tuning(most_tuned_terms=6)  # Firebird takes minutes to prepare a tuning pass of 30
+    transactions = Transactions()
+    client = Client()
 
-    # Names and literals
     name_quotes = '""'
-    longest_name = 30  # bytes
     unnameable = CONTROL  # characters that a new column's name cannot hold
-    text_literal = "CAST('{0}' AS VARCHAR(255))"  # a bare literal is CHAR, and gets padded
-    float_literal = "{0}"
-    special = ""  # characters that a literal or a client would mangle, spelt with `character`
-    character = "CHR({0})"  # {1} is its UTF-8 in hex
-    concat = "({0} || {1})"
-    from_nothing = ""
+    mangled = ""  # characters that a literal or a client would alter
+    constants_style: ConstantsStyle = "few unions"
+    from_nothing = Sql()  # ends a SELECT that reads no table
+    ln = Sql("LN")
+    letters = r"\p{L}\p{Nd}"  # inside the brackets of a regular expression
+    barrier = Sql()  # ends a subquery, so that its expressions are not computed anew at each use
+    can_materialize = False  # WITH takes AS MATERIALIZED and AS NOT MATERIALIZED
+    row_id = Sql()  # a cheap integer that names a row of a base table
+    random = Sql()  # from 0 to 1, anew for each row
 
-    # Types
-    double = "DOUBLE PRECISION"
-    bigint = "BIGINT"
-    true, false = "TRUE", "FALSE"
-    to_date = "CAST({0} AS DATE)"
+    @override
+    def __init_subclass__(cls, adds_facts: bool = False) -> None:
+        """mypy checks the methods that are marked @override, and this checks the rest."""
+        for name in vars(cls):
+            is_known = any(hasattr(base, name) for base in cls.__bases__)
+            if not (is_known or adds_facts or name.startswith("_")):
+                raise TypeError(f"{cls.__name__}.{name} overrides nothing. Is it misspelt?")
 
-    # Reading a cell
-    to_text = "CAST({0} AS VARCHAR(255))"
-    exact = "CAST({0} AS VARCHAR(255))"  # as text that compares byte for byte
-    plain = "{0}"  # exact text, made fit to compare with the user's own columns
-    trim = "TRIM(TRAILING ' ' FROM {0})"
-    trim_zeros = "TRIM(TRAILING '0' FROM {0})"
-    integer_text = "CAST({0} AS VARCHAR(255))"
-    decimal_text = "CAST(CAST({0} AS DECIMAL(18, 6)) AS VARCHAR(255))"
-    date_text = "CAST({0} AS VARCHAR(255))"
-    is_true = "{0} = TRUE"
-    parse_number = ""  # text as a double, or NULL
-    date_seconds = "({0} - DATE '1970-01-01') * 86400"
-    timestamp_seconds = ""
-    parse_timestamp = ""  # text that matches the pattern {1}, or else NULL
-    is_finite = ""  # for an engine whose dates can be infinite
-    # The number that each Form of column stands for. A 32-bit 0.1 stands for 0.1.
-    float32_number = duration_number = time_number = money_number = ""
-    comparable = ""  # text that sorts by its bytes and ignores trailing spaces, without a copy
-    longest_case = 5  # values that are searched one by one, and not by halving
-    is_number = ""
-    stored_type = ""  # for an engine whose cells can be of any type
-    longest_category = 255  # characters; 0 is no limit
+    def can(self, spelling: Callable[..., object]) -> bool:
+        return not hasattr(spelling, "is_lacking")
 
-    # Words
-    words = ""  # text as an array of lower-case words; {1} is the pattern of a word
-    spaced = ""  # text with spaces around whatever matches the pattern {1}
-    letters = r"\p{L}\p{Nd}"
-    distinct_words = "ARRAY_DISTINCT({0})"
-    each_word = "UNNEST({0})"
-    words_join = ""
+    # ---- Names and literals ----
 
-    # Arithmetic
-    ln = "LN({0})"
-    exp = "CASE WHEN {0} < -700 THEN 0 ELSE EXP({0}) END"  # some engines refuse to round down to 0
-    mod = "MOD({0}, {1})"
-    greatest = least = ""
-    fail = "CAST({0} || CAST({1} AS VARCHAR(20)) AS INTEGER)"  # {1} stops constant folding
-
-    # Shapes of query
-    first_rows = "SELECT * FROM {0} t FETCH FIRST {1} ROWS ONLY"
-    rows_style = "union-or-case"  # how to write a table of constants: see macros.sql
-    first_constant = "{0}"  # sets the collation of a column of constants
-    json_column = ""
-    holds_counts = False  # a fit's counts wait in a temporary table, and can be had as Arrow
-    unnest = ""  # a row for each item of a list, in step with the other lists of its SELECT
-    fence = ""  # keeps a subquery's expressions from being recomputed at each use
-    materialized = inlined = "AS"  # make a stage run just once, or anew at each reading
-    union_fence = True  # the same, by a union with no rows, where there is no other way
-    can_materialize = False
-    row_id = ""  # a cheap integer that names a row of a base table
-    position = ""  # of a value in a list, from 1, or NULL
-    element = ""
-    index_or = ""  # {1} where the index {0} is NULL, if that beats a COALESCE on each element
-    json_element = ""  # of a list given as one text, which is far quicker to parse
-    packed_element = ""  # likewise, of numbers that take 8 characters each
-    streams_windows = False  # OVER () follows the scan, and costs next to nothing
-    random = ""  # from 0 to 1, anew for each row
-    sample_rows = ""  # after a table's alias: a percentage of its rows, found without reading all
-    sample_blocks = ""  # likewise after any relation's, of blocks of up to 2048 rows
-    sorts_samples = False  # a sort packs the scattered rows of a sample into full vectors
-    longest_search = 128  # a feature with more values than this is looked up by a join
-    longest_list = 1000  # and so is a term with more weights for each class
-    most_joins = 28
-    most_tuned_terms = 6  # Firebird takes minutes to prepare a tuning pass of 30
-    most_compiled_edges = 3000  # in one query of a search, since planning outgrows the counting
-    most_columns = 1000
-    bundle_cells = 10_000  # groups per counting scan; 0 counts everything in one scan
-    rows_per_cell = 50  # at least; more where a scan is cheap beside the making of a group
-    group_fence = ""  # hides a bin's column, whose many values would make the planner sort
-    pack = (
-        ""  # several values as one key, for an engine that sorts to group and lets us select them
-    )
-    longest_statement = 0
-
-    # Writing
-    writes = False
-    transactions = True
-    transactional_ddl = False
-    begin, commit = "BEGIN", "COMMIT"
-    key_type, long_text = "VARCHAR(255)", "TEXT"
-    create_missing = "CREATE TABLE IF NOT EXISTS {0} (\n  {1}\n)"
-    create_missing_as = "CREATE TABLE IF NOT EXISTS {0} AS SELECT * FROM {1} WHERE 1 = 0"
-    table_extras = ""
-    selects_into = False  # in place of CREATE TABLE ... AS
-    with_before_insert = False
-    drop = "DROP {0} IF EXISTS {1}"
-    rename = "ALTER TABLE {0} RENAME TO {1}"
-    swap = ""  # renames two tables at once
-    replace_view = "CREATE OR REPLACE VIEW"
-    lock = "UPDATE {0} SET seq = seq WHERE seq = 0"
-    lock_table = ""  # keeps a second writer out, where a DELETE alone would not
-    empty = "DELETE FROM {0}"  # if empty, and there is no `overwrite`, a table can only be swapped
-    overwrite = ""  # empties and fills a table in one statement
-    temporary: tuple[str, ...] = ()  # the schema of temporary tables, if nbsql uses them
-    temporary_prefix = ""
-    refills_in_one_step = False  # INSERT ... SELECT is as fast as CREATE TABLE ... AS
-    catalog = ""  # the file in sql/replace that reads it
-    recursive = "RECURSIVE"
-    search_path = False  # a bare name can mean a table outside the schema that CREATE uses
-    rows_per_insert = 2000
-    hex = ""  # the UTF-8 bytes of a text
-    float_text = ""  # all 17 digits; if empty, to_text gives them
-
-    # Scripts
-    preamble = ""
-    batch_end = ""  # has the client send what it has read so far
-    carries_on = False  # the client goes on after an error, unless told otherwise
-    survives_errors = False  # and the transaction too, so that it could still be committed
-    or_rollback = ""
+    def identifier(self, name: str | Table) -> Sql:
+        parts = name.parts if isinstance(name, Table) else (name,)
+        return raw(".".join(map(self.quote_name, parts)))
 
     def quote_name(self, name: str) -> str:
-        if len(name.encode()) > self.longest_name:
+        if len(name.encode()) > self.limits.name_bytes:
             raise Error(
-                f"The name {name!r} is longer than the {self.longest_name} bytes that"
+                f"The name {name!r} is longer than the {self.limits.name_bytes} bytes that"
                 f" {self.name} allows. Choose a shorter one."
             )
         left, right = self.name_quotes[0], self.name_quotes[-1]
         return left + name.replace(right, right * 2) + right
 
-    def quote_text(self, text: str) -> str:
-        pieces = re.split(f"([{self.special}])", text) if self.special else [text]
-        parts = []
-        for index, piece in enumerate(pieces):
-            if index % 2:
-                parts.append(self.character.format(ord(piece), piece.encode().hex()))
-            elif piece or not text:
-                for part in JINJA_OPENING.split(piece):
-                    parts.append(self.text_literal.format(part.replace("'", "''")))
-        while len(parts) > 1:  # in pairs, because engines limit the depth of an expression
-            pairs = [parts[start : start + 2] for start in range(0, len(parts), 2)]
-            parts = [self.concat.format(*pair) if pair[1:] else pair[0] for pair in pairs]
-        return parts[0]
+    def literal(self, value: Constant) -> Sql:
+        if isinstance(value, str):
+            return text_literal(self, str(value))
+        if isinstance(value, float):
+            return self.quote_float(value)
+        return NULL if value is None else checked(value)
 
-    def quote_float(self, value: float) -> str:
+    def literals(self, values: Iterable[Constant]) -> Sql:
+        return Sql(", ".join(map(self.literal, values)))
+
+    def quote_text(self, text: str) -> Sql:
+        """Text without `mangled` characters. A bare literal is CHAR, and would be padded."""
+        return Sql("CAST('" + text.replace("'", "''") + "' AS VARCHAR(255))")
+
+    def quote_character(self, character: str) -> Sql:
+        return sql("CHR({})", ord(character))
+
+    def quote_float(self, value: float) -> Sql:
         digits = repr(value) if "e" in repr(value) else f"{value!r}e0"
-        return self.float_literal.format(f"({digits})" if digits[0] == "-" else digits)
+        return Sql(f"({digits})" if digits[0] == "-" else digits)
+
+    def null(self, type: ColumnType) -> Sql:
+        return self.to_text(NULL) if "text" in type else self.to_double(NULL)
+
+    def exact_constant(self, text: Sql) -> Sql:
+        """The first of a column of constants, which sets their collation."""
+        return text
+
+    # ---- Text ----
+
+    def to_text(self, x: Sql) -> Sql:
+        return sql("CAST({} AS VARCHAR(255))", x)
+
+    def exact_text(self, x: Sql) -> Sql:
+        """Any value as text that compares byte for byte."""
+        return self.exact_string(self.to_text(x))
+
+    def exact_string(self, text: Sql) -> Sql:
+        """The same, for what has the engine's own type for strings."""
+        return text
+
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """Exact text, made fit to compare with the user's own columns."""
+        return exact
+
+    def concat(self, left: Sql, right: Sql) -> Sql:
+        return sql("({} || {})", left, right)
+
+    def trim_spaces(self, text: Sql) -> Sql:
+        return sql("TRIM(TRAILING ' ' FROM {})", text)
+
+    def trim_zeros(self, text: Sql) -> Sql:
+        return sql("TRIM(TRAILING '0' FROM {})", text)
+
+    def integer_text(self, x: Sql) -> Sql:
+        return self.to_text(x)
+
+    def decimal_text(self, x: Sql) -> Sql:
+        return self.to_text(sql("CAST({} AS DECIMAL(18, 6))", x))
+
+    def date_text(self, x: Sql) -> Sql:
+        return self.to_text(x)
+
+    @optional
+    def hex(self, text: Sql) -> Sql:
+        """Its UTF-8 bytes."""
+        raise NotImplementedError
+
+    # ---- Numbers, dates and booleans ----
+
+    def to_double(self, x: Piece) -> Sql:
+        return sql("CAST({} AS {})", x, Sql(self.types.double))
+
+    def to_bigint(self, x: Sql) -> Sql:
+        return sql("CAST({} AS {})", x, Sql(self.types.bigint))
+
+    def to_date(self, text: Sql) -> Sql:
+        return sql("CAST({} AS DATE)", text)
+
+    def is_true(self, x: Sql) -> Sql:
+        return sql("{} = TRUE", x)
+
+    def date_seconds(self, x: Sql) -> Sql:
+        """Since 1970."""
+        return sql("({} - DATE '1970-01-01') * 86400", x)
+
+    @optional
+    def timestamp_seconds(self, x: Sql) -> Sql:
+        raise NotImplementedError
+
+    @optional
+    def duration_seconds(self, x: Sql) -> Sql:
+        raise NotImplementedError
+
+    @optional
+    def time_seconds(self, x: Sql) -> Sql:
+        raise NotImplementedError
+
+    @optional
+    def money_number(self, x: Sql) -> Sql:
+        raise NotImplementedError
+
+    @optional
+    def float32_decimal(self, x: Sql) -> Sql:
+        """The shortest decimal that a 32-bit float stands for, as a number or as text."""
+        raise NotImplementedError
+
+    def number_spelling(self, form: Form) -> Callable[[Sql], Sql]:
+        spellings = {
+            "float32": self.float32_decimal,
+            "duration": self.duration_seconds,
+            "time": self.time_seconds,
+            "money": self.money_number,
+        }
+        return spellings[form]
+
+    @optional
+    def parse_number(self, text: Sql) -> Sql:
+        """A double, or NULL."""
+        raise NotImplementedError
+
+    @optional
+    def parse_timestamp(self, text: Sql, pattern: Sql) -> Sql:
+        """NULL unless the text matches the regular expression."""
+        raise NotImplementedError
+
+    @optional
+    def is_finite(self, date: Sql) -> Sql:
+        """For an engine whose dates can be infinite."""
+        raise NotImplementedError
+
+    @optional
+    def stored_type(self, x: Sql) -> Sql:
+        """For an engine whose cells can be of any type, whatever their column's."""
+        raise NotImplementedError
+
+    @optional
+    def is_number(self, x: Sql) -> Sql:
+        """For the same."""
+        raise NotImplementedError
+
+    # ---- Words ----
+
+    @optional
+    def words(self, text: Sql, word_pattern: Sql) -> Sql:
+        """A list of the text's words, in lower case."""
+        raise NotImplementedError
+
+    @optional
+    def spaced(self, text: Sql, pattern: Sql) -> Sql:
+        """With spaces around whatever matches the pattern's first group."""
+        raise NotImplementedError
+
+    def distinct_words(self, words: Sql) -> Sql:
+        return sql("ARRAY_DISTINCT({})", words)
+
+    def each_word(self, words: Sql) -> Unnested:
+        return Unnested(sql("UNNEST({})", words))
+
+    # ---- Arithmetic ----
+
+    def exp(self, x: Sql) -> Sql:
+        """Some engines refuse to round down to 0."""
+        return sql("CASE WHEN {x} < -700 THEN 0 ELSE EXP({x}) END", x=x)
+
+    def mod(self, x: Sql, divisor: int) -> Sql:
+        return sql("MOD({}, {})", x, divisor)
+
+    def greatest(self, items: Sequence[Sql]) -> Sql:
+        arms = []
+        for place, item in enumerate(items[:-1]):
+            beats_the_rest = all_of(sql("{} >= {}", item, other) for other in items[place + 1 :])
+            arms.append((beats_the_rest, item))
+        return case(arms, otherwise=items[-1]) if arms else items[0]
+
+    def least(self, items: Sequence[Sql]) -> Sql:
+        return sql("-{}", self.greatest([sql("-({})", item) for item in items]))
+
+    def raise_error(self, message: Sql, varying: Sql) -> Sql:
+        """An integer that stops the statement. `varying` keeps it from being folded early."""
+        return sql("CAST({} || CAST({} AS VARCHAR(20)) AS INTEGER)", message, varying)
+
+    # ---- Shapes of query ----
+
+    def first_rows(self, relation: Sql, count: int) -> Sql:
+        return sql("SELECT * FROM {} t FETCH FIRST {} ROWS ONLY", relation, count)
+
+    def firm_barrier(self, width: int) -> Sql:
+        """A `barrier` for a stage of so many columns, which cannot do without one."""
+        nulls = join([NULL] * width)
+        one_row = sql("SELECT 1 AS one{}", self.from_nothing)
+        return sql("UNION ALL SELECT {} FROM ({}) v WHERE 1 = 0", nulls, one_row)
+
+    @optional
+    def sample_rows(self, percent: float) -> Sql:
+        """After a table's alias: some of its rows, found without reading all."""
+        raise NotImplementedError
+
+    @optional
+    def sample_blocks(self, percent: float) -> Sql:
+        """The same after any relation's alias, for blocks of up to 2048 rows."""
+        raise NotImplementedError
+
+    # ---- Faster forms, which change no answer ----
+
+    @optional
+    def unnest(self, items: Sequence[Sql]) -> Sql:
+        """A row for each item, in step with the other lists of its SELECT."""
+        raise NotImplementedError
+
+    @optional
+    def unnest_constants(self, values: Sequence[Constant], type: ColumnType) -> Sql:
+        """The same for many constants, where that is quicker to parse than rows of them."""
+        raise NotImplementedError
+
+    @optional
+    def one_key(self, keys: Sequence[Sql]) -> Sql:
+        """Several values as one, for an engine that sorts to group and lets us select them."""
+        raise NotImplementedError
+
+    @optional
+    def sortable_text(self, x: Sql) -> Sql:
+        """Text that sorts by its bytes and ignores trailing spaces, without a copy."""
+        raise NotImplementedError
+
+    @optional
+    def position(self, text: Sql, among: Sequence[str]) -> Sql:
+        """From 1, or NULL."""
+        raise NotImplementedError
+
+    @optional
+    def element(self, numbers: Sequence[float], index: Sql) -> Sql:
+        """From 1."""
+        raise NotImplementedError
+
+    def element_or_zero(self, numbers: Sequence[float], index: Sql) -> Sql:
+        """0 where the index is NULL."""
+        if self.can(self.element):
+            return sql("COALESCE({}, 0)", self.element(numbers, index))
+        return sql("COALESCE({}, 0)", choose(index, [self.literal(each) for each in numbers]))
+
+    @optional
+    def rounded_element(self, numbers: Sequence[float], index: Sql) -> Sql:
+        """Of a list of any length, whose numbers need only three decimal places."""
+        raise NotImplementedError
 
 
-class Modern(Dialect):
-    """What most engines with a class of their own have in common."""
+@functools.lru_cache(maxsize=1000)  # attributes and classes recur in every row of a model
+def text_literal(dialect: Dialect, text: str) -> Sql:
+    pieces = re.split(f"([{dialect.mangled}])", text) if dialect.mangled else [text]
+    parts = []
+    for index, piece in enumerate(pieces):
+        is_mangled = index % 2 == 1
+        if is_mangled:
+            parts.append(dialect.quote_character(piece))
+        elif piece or not text:
+            parts += [dialect.quote_text(part) for part in JINJA_OPENING.split(piece)]
+    while len(parts) > 1:  # in pairs, because engines limit the depth of an expression
+        pairs = [parts[start : start + 2] for start in range(0, len(parts), 2)]
+        parts = [dialect.concat(*pair) if len(pair) == 2 else pair[0] for pair in pairs]
+    return raw(parts[0], LITERAL)
 
-    writes = True
-    union_fence = False
-    most_tuned_terms = 100
-    longest_name = 255
-    text_literal = "'{0}'"
-    special = CONTROL
-    double = "DOUBLE"
-    trim = "RTRIM({0}, ' ')"
-    to_text = exact = integer_text = date_text = "CAST({0} AS VARCHAR)"
-    decimal_text = "CAST(CAST({0} AS DECIMAL(38, 18)) AS VARCHAR)"
-    is_true = "{0}"
-    parse_number = "TRY_CAST(TRIM({0}) AS DOUBLE)"
-    longest_category = 0
-    mod = "({0} % {1})"
-    greatest, least = "GREATEST({0})", "LEAST({0})"
-    first_rows = "SELECT * FROM {0} t LIMIT {1}"
-    rows_style = "values"
-    key_type = long_text = "VARCHAR"
-    hex = "HEX({0})"
+
+def fail(dialect: Dialect, message: str, varying: Sql = Sql("COUNT(*)")) -> Sql:
+    """Stops the statement. The message cannot hold quotes, and ends in a full stop."""
+    return dialect.raise_error(dialect.literal(f"nbsql: {message} #"), varying)
+
+
+def in_message(name: object) -> str:
+    """A name, cut down to what the message of `fail` can hold."""
+    return re.sub(r"[^\w. ]", "?", str(name)[:60], flags=re.ASCII)

@@ -1,67 +1,68 @@
-"""A Plan is finished statements. A session runs it, or `script` prints it."""
+"""Prints a plan as a script that a DBA can read, sign and run."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from nbsql.data.columns import Table
-from nbsql.query.dialect import Dialect
-from nbsql.query.sql import Statement
-from nbsql.query.templates import render, statements
+from nbsql.query.plan import Plan
+from nbsql.query.sql import Sql, Statement, finish, remark
+from nbsql.query.templates import render
+from nbsql.query.wrapping import wrapped
 
-COUNT = "Count"  # the stage of the statement that tells how many rows a plan wrote
-
-
-@dataclass(frozen=True)
-class Plan:
-    dialect: Dialect
-    body: Sequence[Statement]
-    setup: Sequence[Statement] = ()  # DDL, which not every engine can roll back
-    finish: Sequence[Statement] = ()
-    cleanup: Sequence[Statement] = ()  # after a failure, where DDL is not rolled back
-    writes: bool = True  # the body needs a transaction
-    # Scratch tables that the body reads, and what fills each. Only a live session has them.
-    slices: Mapping[Table, Statement] = field(default_factory=dict)
-
-    def phases(self) -> tuple[list[Statement], list[Statement], list[Statement]]:
-        """The statements before the transaction, inside it, and after it."""
-        everything = [*self.setup, *self.body, *self.finish]
-        if not self.writes or not self.dialect.transactions:
-            return everything, [], []
-        if self.dialect.transactional_ddl:
-            return [], everything, []
-        return list(self.setup), list(self.body), list(self.finish)
-
-
-def drop(dialect: Dialect, tables: Iterable[Table], view: bool = False) -> list[Statement]:
-    tables = list(tables)
-    return statements(dialect, "store/drop", tables=tables, view=view) if tables else []
-
-
-def scratch_table(dialect: Dialect, beside: Table, purpose: str) -> Table:
-    """A table that only one run needs: a temporary one, or else one with a name reserved for it."""
-    if dialect.temporary or dialect.temporary_prefix:
-        return Table((*dialect.temporary, f"{dialect.temporary_prefix}nbsql_{purpose}"))
-    return beside.renamed(f"{beside.name[:50]}_nbsql_{purpose}")
+TITLES = {
+    "fit": "Fits a Naive Bayes model: counts the rows, then turns the counts into weights.",
+    "update": "Adds rows to a Naive Bayes model. A second run counts them twice.",
+    "forget": "Takes rows out of a Naive Bayes model. A second run takes them out twice.",
+    "predict": "Classifies rows with a Naive Bayes model.",
+    "explain": "Lists what each feature adds to each row's prediction.",
+    "evaluate": "Fits a Naive Bayes model on some rows, scores others, and reports how it did.",
+    "export": (
+        "Prints a Naive Bayes model. Save the result to a file, and nbsql reads it as --model."
+    ),
+}
+LONG_STATEMENT = 6  # lines. A blank line sets it off.
 
 
 def script(
     plan: Plan, job: str, reads: Sequence[object], writes: Sequence[object], replace: bool = False
 ) -> str:
-    dialect = plan.dialect
+    dialect, client = plan.dialect, plan.dialect.client
+    header = render(
+        dialect,
+        "script_header",
+        title=Sql(TITLES[job]),
+        engine=remark(dialect.name),
+        job=job,
+        reads=[remark(each) for each in reads],
+        writes=[remark(each) for each in writes],
+        replace=replace,
+        has_transactions=dialect.transactions.rows,
+        command=Sql(client.command),
+        # A lone SELECT gets no preamble, so that it can be pasted into a view or a dbt model.
+        preamble=Sql(client.preamble if writes else ""),
+    )
+    text = wrapped(header)
+    wants_space = not (writes and client.preamble)
+    for statement in in_order(plan):
+        is_long = statement.sql.count("\n") > LONG_STATEMENT
+        has_comment = statement.sql.startswith("--")
+        text += "\n\n" if wants_space or is_long or has_comment else "\n"
+        text += wrapped(Sql(statement.marked + ending(statement)))
+        if statement.ends_batch:
+            text += f"\n{client.batch_end}"
+        wants_space = is_long
+    if writes and client.batch_end:
+        text += f"\n{client.batch_end}"
+    return text + "\n"
+
+
+def in_order(plan: Plan) -> list[Statement]:
     before, inside, after = plan.phases()
-    if inside:
-        opening, closing = (
-            statements(dialect, "store/bracket", opening=side) for side in (True, False)
-        )
-        inside = [*opening, *inside, *closing]
-    # A lone SELECT gets no preamble, so that it can be pasted into a view or a dbt model.
-    framed = bool(writes)
-    facts = {"reads": reads, "writes": writes, "replace": replace}
-    text = str(render(dialect, "script", job=job, preamble=framed and dialect.preamble, **facts))
-    previous = "\n"
-    for step in (*before, *inside, *after):
-        text += "\n\n" if step.sql.startswith("--") or "\n" in previous else "\n"
-        text += step.sql + ("\n/" if step.sql.endswith(";") else ";")  # a PL/SQL block ends in /
-        text += f"\n{dialect.batch_end}" if step.ends_batch else ""
-        previous = "\n" if step.sql.count("\n") > 6 else ""
-    return text + (f"\n{dialect.batch_end}\n" if framed and dialect.batch_end else "\n")
+    if not inside:
+        return before + after
+    begin = plan.dialect.transactions.begin
+    opening = [finish("Transaction", Sql(begin))] if begin else []
+    return before + opening + inside + [finish("Transaction", Sql("COMMIT"))] + after
+
+
+def ending(statement: Statement) -> str:
+    is_pl_sql_block = statement.sql.endswith(";")
+    return "\n/" if is_pl_sql_block else ";"

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import LiteralString
-
-from markupsafe import Markup
 
 from nbsql.errors import Error
 
-Sql = Markup
+
+class Sql(str):
+    """Text that is already SQL. Any operation of str gives a bare string again."""
+
+    __slots__ = ()
+
+
 Piece = Sql | int
 
 NULL = Sql("NULL")
@@ -28,31 +32,30 @@ class Statement:
 
     stage: str
     sql: str
+    marked: Sql = field(default=Sql(), repr=False)  # with its marks still in, for a script to wrap
     ends_batch: bool = False  # in a script
 
 
 def sql(pattern: LiteralString, /, *pieces: Piece, **named: Piece) -> Sql:
     """Fills a pattern of ours, as str.format does."""
-    by_position = [str(checked(piece)) for piece in pieces]
-    by_name = {name: str(checked(piece)) for name, piece in named.items()}
-    return Sql(str.format(pattern, *by_position, **by_name))
+    by_name = {name: checked(piece) for name, piece in named.items()}
+    return Sql(pattern.format(*map(checked, pieces), **by_name))
 
 
 def join(pieces: Iterable[object], separator: LiteralString = ", ") -> Sql:
-    return Sql(str.join(separator, map(checked, pieces)))
+    return Sql(separator.join(map(checked, pieces)))
 
 
 def indent(piece: Sql, levels: int = 1) -> Sql:
     """Indents every line but the first."""
-    return Sql(re.sub(r"\n(?=.)", "\n" + "  " * levels, checked(piece)))
+    return Sql(checked(piece).replace("\n", "\n" + "  " * levels))
 
 
 def checked(value: object) -> Sql:
     if isinstance(value, Sql):
-        bare = str.strip(value)  # so that a macro's own layout does not show
-        return value if len(bare) == len(value) else Sql(bare)
+        return value
     if isinstance(value, int) and not isinstance(value, bool):
-        return Sql(f"({value})" if value < 0 else str(value))
+        return Sql(f"({value})" if value < 0 else value)
     raise TypeError(f"{value!r} reached SQL without being quoted")
 
 
@@ -61,3 +64,18 @@ def raw(text: str, mark: str = "") -> Sql:
     if "\x00" in text:
         raise Error(f"SQL cannot hold the NUL character in {text[:60]!r}.")
     return Sql(QUOTED + mark + text.replace("\n", LINE_BREAK) + QUOTED)
+
+
+def remark(name: object) -> Sql:
+    """A name, cut down to what is harmless inside a comment."""
+    return Sql(re.sub(r"[^\w. ()|,]", "?", str(name)[:80]))
+
+
+def unmarked(piece: str) -> str:
+    for mark in QUOTED, LITERAL, MAY_BREAK:
+        piece = piece.replace(mark, "")
+    return piece.replace(LINE_BREAK, "\n")
+
+
+def finish(stage: str, piece: Sql) -> Statement:
+    return Statement(stage, unmarked(piece), marked=piece)

@@ -1,68 +1,42 @@
 """One open connection: runs statements, describes tables and keeps transactions whole."""
 
-import re
 import threading
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from contextlib import (
-    AbstractContextManager,
-    ExitStack,
-    contextmanager,
-    nullcontext,
-    suppress,
-)
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from typing import Any, NamedTuple
 
 from nbsql.data.columns import Column, Kind, Table, match_name
-from nbsql.errors import DatabaseError, Error
+from nbsql.errors import Error
 from nbsql.query.dialect import Dialect
-from nbsql.query.script import COUNT, Plan
+from nbsql.query.plan import COUNT, Plan
 from nbsql.query.sql import Sql, Statement
-from nbsql.query.templates import quoted, statement, statements
+from nbsql.query.templates import statement
+from nbsql.sessions.failures import error_for
+from nbsql.sessions.streams import Row, Stream
 
-Row = tuple[Any, ...]
 Watcher = Callable[["Session", Statement], AbstractContextManager[object]]
-Ending = tuple[Callable[[], object], Callable[[], object]]  # how to commit, and how to undo
 
-JOINED: Ending = (lambda: None), (lambda: None)  # the transaction is the caller's to end
 BATCH_CELLS = 200_000
-REFUSED_WRITE = r"read.?only|permission|denied|privilege|must be owner"
 
 
-def results(jobs: Sequence[Future[Any]]) -> list[Any]:
-    """Raises at the first failure. A wait with no timeout misses Ctrl-C once Polars is imported."""
-    pending = set(jobs)
-    while pending:
-        done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
-        for job in done:
-            job.result()
-    return [job.result() for job in jobs]
+class Ending(NamedTuple):
+    """The two ways to end a transaction."""
+
+    commit: Callable[[], object]
+    undo: Callable[[], object]
 
 
-class Stream:
-    """A result that is being fetched. If the connection is needed, the rest waits in memory."""
+JOINED = Ending(commit=lambda: None, undo=lambda: None)  # the transaction is the caller's to end
 
-    def __init__(self, batches: Generator[Sequence[Row], None, None]) -> None:
-        self.batches = batches
-        self.waiting: deque[Sequence[Row]] = deque()
-        self.failure: BaseException | None = None
 
-    def set_aside(self) -> None:
-        try:
-            self.waiting.extend(self.batches)
-        except BaseException as failure:
-            self.failure = failure  # or the stream's reader would take a part for the whole
-            if not isinstance(failure, Error):
-                raise
+class Described(NamedTuple):
+    """A driver's account of a column."""
 
-    def next_batch(self) -> Sequence[Row] | None:
-        if self.waiting:
-            return self.waiting.popleft()
-        if self.failure:
-            raise self.failure
-        return next(self.batches, None)
+    name: str
+    type: Any
+    precision: int | None
+    scale: int | None
 
 
 class Session(ABC):
@@ -99,24 +73,25 @@ class Session(ABC):
         """Columns whose kind was guessed, judged by all of their cells."""
         return {}
 
-    def home(self, table: Table) -> Table:
-        """An existing table, with its schema if a CREATE of the bare name would go elsewhere."""
-        if table.schema or not self.dialect.search_path:
-            return table
-        rows = self.own(f"{self.dialect.name}_home", table=table)
-        return Table((*rows[0], table.name)) if rows else table
+    def schema_elsewhere(self, table: Table) -> Row | None:
+        """Where a bare name is found, if a CREATE of that name would go to another schema."""
+        return None
 
     def locate(self, table: Table) -> Table | None:
         """The table or view that a name means when it is read, named so that it can be written."""
         name = match_name(table.name, list(self.tables(table.schema)))
-        return self.home(table.renamed(name)) if name else None
+        if name is None:
+            return None
+        found = table.renamed(name)
+        schema = None if table.schema else self.schema_elsewhere(found)
+        return Table((*schema, name)) if schema else found
 
     def reads(self, relation: Sql, table: Table) -> bool:
-        """Whether these rows come from that table, for an engine whose catalog SQL cannot read."""
-        raise NotImplementedError
+        """Whether these rows are known to come from that table, where no catalog query can say."""
+        return False
 
     def column_names(self, table: Table) -> list[str]:
-        return [column[0] for column in self.description(quoted(self.dialect, table))]
+        return [column.name for column in self.description(self.dialect.identifier(table))]
 
     def can_hold(self, table: Table, columns: Sequence[Column]) -> bool:
         """Whether the table has just these columns, of types that keep their values."""
@@ -125,7 +100,7 @@ class Session(ABC):
             # Several engines store a boolean as an integer.
             return column.name.lower(), "integer" if column.kind == "boolean" else column.kind
 
-        present = self.columns(quoted(self.dialect, table), table)
+        present = self.columns(self.dialect.identifier(table), table)
         return sorted(map(family, present)) == sorted(map(family, columns))
 
     @abstractmethod
@@ -155,29 +130,29 @@ class Session(ABC):
         """The result as an Arrow table, where the driver can make one itself."""
         return None
 
-    def describe(self, failure: Exception) -> str:
+    def complaint(self, failure: Exception) -> str:
         return str(failure)
 
-    def description(self, relation: Sql) -> list[Any]:
-        """The driver's account of a relation's columns."""
-        probe = statement(self.dialect, "Columns", "db/no_rows", relation=relation)
+    def description(self, relation: Sql) -> list[Described]:
+        probe = statement(self.dialect, "Columns", "engines/no_rows", relation=relation)
         with self.transaction(), self.running(probe):
             result = self.execute(probe.sql)
-            described = list(self.described(result))
+            columns = list(self.cursor_of(result).description)
             result.fetchall()
-        return described
+        return [Described(column[0], column[1], column[4], column[5]) for column in columns]
 
-    def described(self, result: Any) -> Any:
-        return result.description
+    def cursor_of(self, result: Any) -> Any:
+        return result
 
-    def own(self, template: str, **facts: Any) -> list[Row]:
-        """Run one of this layer's own queries, from sql/db."""
-        return self.rows(statement(self.dialect, "Catalog", f"db/{template}", **facts))
+    def ask(self, template: str, **pieces: object) -> list[Row]:
+        """Run a query of sql/engines."""
+        return self.rows(statement(self.dialect, "Catalog", f"engines/{template}", **pieces))
 
-    def control(self, action: str, **facts: str) -> None:
-        for each in statements(self.dialect, "db/transaction", action=action, **facts):
+    def control(self, *statements: str) -> None:
+        """Run statements that start, end or set up a transaction."""
+        for each in statements:
             with self.translating("Transaction"):
-                self.execute(each.sql)
+                self.execute(each)
 
     def run(self, *steps: Statement) -> None:
         for step in steps:
@@ -271,22 +246,22 @@ class Session(ABC):
             yield
             return
         with self.translating("Transaction"):
-            commit, undo = self.begin(write)
+            ending = self.begin(write)
         self.depth += 1
         try:
             yield
             with self.translating("Commit"):
-                commit()
+                ending.commit()
         except BaseException:
             with suppress(Error, *self.failures):  # the first failure is the one to report
-                undo()
+                ending.undo()
             raise
         finally:
             self.depth -= 1
 
     @contextmanager
     def running(self, step: Statement) -> Iterator[None]:
-        longest = self.dialect.longest_statement
+        longest = self.dialect.limits.statement_length
         if longest and len(step.sql) > longest:
             raise Error(
                 f"The {step.stage} statement is longer than the {longest:,} characters that"
@@ -302,15 +277,4 @@ class Session(ABC):
         try:
             yield
         except self.failures as failure:
-            message = self.describe(failure).strip()
-            # The templates' own checks fail with a message between these marks.
-            if checked := re.match(r".*?nbsql: ([^'\"\n]*?\.) #", message):
-                raise Error(checked[1]) from None
-            cause = " ".join(re.split(r"\n\s*(?:LINE \d|\n)", message)[0].split())[:500]
-            if re.search(REFUSED_WRITE, cause, re.I) and stage in (
-                "Tables",
-                "Replace",
-                "Transaction",
-            ):
-                cause += " To work without writing, keep the model in a file: --model NAME.json"
-            raise DatabaseError(f"The database refused the {stage} step: {cause}") from None
+            raise error_for(stage, self.complaint(failure)) from None

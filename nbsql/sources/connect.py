@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, unquote
 
-from nbsql.engines.sqlite.parallel import SQLiteFile
+from nbsql.engines.duckdb import DuckSession
+from nbsql.engines.sqlite.helpers import SQLiteFile
 from nbsql.engines.sqlite.session import SQLiteSession
 from nbsql.errors import Error, UsageError
 from nbsql.files.data_path import require_file
@@ -50,17 +51,13 @@ def engine_of(path: Path) -> str | None:
 def embedded(engine: str, path: Path | None, read_only: bool = False) -> Session:
     if engine == "sqlite":
         return SQLiteFile(path, read_only) if path else SQLiteSession(None)
-    from nbsql.engines.duckdb import DuckSession
-
-    return DuckSession(str(path or ":memory:"), path is not None and read_only)
+    return DuckSession(str(path or ":memory:"), read_only=path is not None and read_only)
 
 
 def open_session(source: Any, read_only: bool) -> Session:
     if isinstance(source, sqlite3.Connection):
         return SQLiteSession(source)
     if type(source).__name__ == "DuckDBPyConnection":
-        from nbsql.engines.duckdb import DuckSession
-
         return DuckSession(source)
     if isinstance(source, str) and (url := EMBEDDED_URL.fullmatch(source)):
         engine, name, settings = url[1], unquote(url[2] or ":memory:"), parse_qs(url[3] or "")
@@ -72,27 +69,25 @@ def open_session(source: Any, read_only: bool) -> Session:
     if isinstance(source, str | os.PathLike) and not is_url(source):
         return embedded(engine_of(Path(source)) or "duckdb", Path(source), read_only)
 
+    return alchemy_session(source)
+
+
+def alchemy_session(source: Any) -> Session:
     import sqlalchemy as sa
 
-    from nbsql.sessions.alchemy import AlchemySession, create_engine
+    from nbsql.sources.servers import create_engine, server_session
 
     if isinstance(source, str | sa.URL):
         source = create_engine(source)
     if not isinstance(source, sa.Engine | sa.Connection):
         raise UsageError(not_rows(source))
-    if source.dialect.driver == "psycopg":
-        from nbsql.engines.postgresql import PsycopgSession
-
-        return PsycopgSession(source)
     if source.dialect.name not in ("sqlite", "duckdb"):
-        return AlchemySession(source)
+        return server_session(source)
     if isinstance(source, sa.Engine) and source.url.database not in (None, "", ":memory:"):
         require_file(Path(str(source.url.database).removeprefix("file:")))
     connection = source.connect() if isinstance(source, sa.Engine) else source
     driver: Any = connection.connection.driver_connection
     if source.dialect.name == "duckdb":
-        from nbsql.engines.duckdb import DuckSession
-
         return DuckSession(driver)
     release = connection.close if connection is not source else lambda: None
     return SQLiteSession(driver, release=release, joined=connection.in_transaction)

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from nbsql.data.columns import Column, Kind, match_name
-from nbsql.query.inputs import READABLE
+from nbsql.pipeline.readable import READABLE
 from nbsql.query.source import Source
 from nbsql.sessions.session import Session
-from nbsql.train.checks import has_values
+from nbsql.sources.checks import has_values
 
 
 def settled(session: Session, source: Source, lenient: Sequence[str], trusting: bool) -> Source:
     """With each kind that was guessed from a column's first cells now a fact about all of them."""
     guessed = [column for column in source.columns if column.guessed]
     trusting = trusting and not source.options.where  # or the counts would not show every row
-    facts = session.settle(source.unfiltered, source.table, guessed, trusting) if guessed else {}
+    facts = session.settle(source.unfiltered(), source.table, guessed, trusting) if guessed else {}
     columns = []
     for guess in source.columns:
         column = facts.get(guess.name, guess)

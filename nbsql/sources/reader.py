@@ -4,18 +4,18 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nbsql.data.columns import POSITION, Column, Kind, Table, match_name
-from nbsql.data.values import key_of
 from nbsql.errors import Error, may_hold_password, not_found
 from nbsql.files.data_path import DataPath
 from nbsql.files.options import FileOptions
-from nbsql.model.spec import wanted_kinds
+from nbsql.model.choosing import wanted_kinds
 from nbsql.options import ModelOptions, RowOptions, SplitOptions, names_of, require
-from nbsql.query.source import Source
+from nbsql.query.cell import Cell
+from nbsql.query.source import Catalogued, Source
+from nbsql.query.templates import statement
 from nbsql.sessions.session import Session
 from nbsql.sources.connect import embedded, engine_of, is_frame, is_url, not_rows, open_session
 from nbsql.sources.kinds import as_wanted, settled, with_exact_label
@@ -125,8 +125,9 @@ class Reader:
         self, source: Source, carried: list[Column] | None
     ) -> Callable[[Any], Any] | None:
         """For predictions of a pandas frame's rows: how to give them back with its index."""
-        frame = self.frames.get(source.table.name) if source.table and source.position else None
-        if frame is None or frame.pandas is None or carried is None:
+        position = source.facts.position
+        frame = self.frames.get(source.table.name) if source.table else None
+        if position is None or frame is None or frame.pandas is None or carried is None:
             return None
 
         def line_up(result: Any) -> Any:
@@ -134,8 +135,7 @@ class Reader:
             if source.options.where:
                 with self.session.lock:
                     self.retype(source, Reading())
-                    query = source.query("Check", source.render("rows/positions"))
-                    positions = [position for (position,) in self.session.rows(query)]
+                    positions = positions_of(self.session, source, position)
             return frame.lined_up(result, positions, carried)
 
         return line_up
@@ -188,38 +188,36 @@ class Reader:
                     source = settled(self.session, source, lenient, trusting)
                     source = with_exact_label(source, reading.label)
                 source = as_wanted(self.session, source, reading.kinds)
-        source = replace(source, in_order=self.in_memory and not source.costly)
-        return source.to_be_split(split).vertical(target)
+        facts = replace(source.facts, in_order=self.in_memory and not source.costly)
+        return replace(source, facts=facts).arranged(target, split)
 
     def table_source(
         self, options: RowOptions, table: Table, is_view: bool, in_memory: list[Column]
     ) -> Source:
         session, dialect = self.session, self.session.dialect
         source = Source.of(dialect, options, table)
-        columns = in_memory or session.columns(source.unfiltered, table)
+        columns = in_memory or session.columns(source.unfiltered(), table)
         names = [column.name for column in columns]
         key = [] if is_view else session.primary_key(table)
         hides_row_ids = {"rowid", "ctid"} & {name.lower() for name in names}
         # A SQLite table with a key of its own may have no row ids.
-        may_lack_row_ids = is_view or hides_row_ids or (key and dialect.stored_type)
+        may_lack_row_ids = is_view or hides_row_ids or (key and dialect.can(dialect.stored_type))
         if table.name in self.paths:
             source = replace(source, name=self.paths[table.name].name)
-        if table.name in self.frames:
-            source = replace(source, position=POSITION)
-        return replace(
-            source,
-            columns=tuple(columns),
+        facts = Catalogued(
             primary_key=tuple(filter(None, (match_name(each, names) for each in key))),
             indirect=is_view,
             has_row_ids=bool(dialect.row_id) and not may_lack_row_ids,
+            position=POSITION if table.name in self.frames else None,
         )
+        return replace(source, columns=tuple(columns), facts=facts)
 
     def query_source(self, options: RowOptions, in_memory: list[Column]) -> Source:
         session = self.session
         source = Source.of(session.dialect, options, None)
         twins = {column.as_typed for column in in_memory}
         columns = [
-            each for each in session.columns(source.unfiltered, None) if each.name not in twins
+            each for each in session.columns(source.unfiltered(), None) if each.name not in twins
         ]
         names = [column.name.lower() for column in columns]
         if len(set(names)) < len(names):
@@ -228,7 +226,16 @@ class Reader:
         views = [name.lower() for name, view in session.tables(()).items() if view]
         query = str(options.query).lower()  # a dot may lead to a view of another schema
         indirect = any(name in query for name in views) or bool(QUALIFIED.search(query))
-        return replace(source, columns=tuple(columns), indirect=indirect)
+        return replace(source, columns=tuple(columns), facts=Catalogued(indirect=indirect))
+
+
+def positions_of(session: Session, source: Source, column: Column) -> list[int]:
+    """Where in their frame the rows are that meet --where."""
+    cell = Cell.of(source.dialect, column).value
+    query = statement(
+        source.dialect, "Check", "checks/positions", rows=source.rows(), position=cell
+    )
+    return [position for (position,) in session.rows(query)]
 
 
 def data_path(source: str | os.PathLike[str]) -> DataPath:
@@ -241,18 +248,3 @@ def data_path(source: str | os.PathLike[str]) -> DataPath:
         "SOURCE is neither a file nor a URL of the form driver://user@host/database. It is not"
         " shown here, since it may hold a password."
     )
-
-
-def typed_row(
-    row: Mapping[str, Any], kinds: Mapping[str, Kind], options: RowOptions
-) -> tuple[Session, Source]:
-    """One row as a query, on an engine in this process."""
-    session, columns, cells = embedded("duckdb", None), [], {}
-    for name in {**row, **kinds}:
-        kind, value = kinds.get(name, "text"), row.get(name)
-        cells[name] = key = None if value == "" else key_of(value, kind, f"--row {name}")
-        if key and kind == "timestamp":
-            cells[name] = datetime.fromtimestamp(float(key), UTC).replace(tzinfo=None).isoformat()
-        columns.append(Column(name, "number" if kind == "integer" and "." in f"{key}" else kind))
-    source = Source(session.dialect, "the typed row", columns=tuple(columns), options=options)
-    return session, replace(source, relation=source.render("rows/typed", row=cells))

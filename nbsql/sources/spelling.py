@@ -14,12 +14,12 @@ def spelt_for(source: Source, parameters: Parameters, labelled: bool = False) ->
     """With `labelled`, the rows' classes are read too."""
     spec = parameters.spec
     if labelled:
-        label = source.column(LONG_LABEL.name if source.long_id else spec.target)
+        label = source.column(LONG_LABEL.name if source.long else spec.target)
         label = respelt(label, spec.target_kind, parameters.classes)
         if label.kind == "text" and values.marks_mean_missing(parameters.classes):
-            label = replace(label, marks_missing=spec.target_kind == "text" or bool(source.long_id))
+            label = replace(label, marks_missing=spec.target_kind == "text" or bool(source.long))
         source = source.with_column(label)
-    if source.long_id:
+    if source.long:
         return source
     attributes = list(parameters.counts.by_attribute)
     for column in source.columns:

@@ -13,14 +13,32 @@ from nbsql.model.parameters import Counts, Parameters
 from nbsql.model.spec import (
     MISSING,
     NOTHING,
-    PARENT_SEPARATOR,
     PRIOR,
     Feature,
     Spec,
     Term,
     Treatment,
+    keys_in,
 )
 from nbsql.options import ModelOptions
+
+VERSION = 1  # of the stored formats
+
+
+def check_version(version: object, place: str) -> None:
+    if str(version) != str(VERSION):
+        raise Error(
+            f"The model {place} has format version {version!r}, and this nbsql reads version"
+            f" {VERSION}. Upgrade nbsql, or fit the model again with --replace."
+        )
+
+
+def refuse_other_model(stored: Spec, new: Spec, place: object) -> None:
+    if (stored.source, stored.target) != (new.source, new.target):
+        raise Error(
+            f"{place} is a model of {stored.target!r} in {stored.source}. Choose another --model,"
+            " or add --replace to overwrite it."
+        )
 
 
 @contextmanager
@@ -57,15 +75,17 @@ def text(value: Any) -> str:
 
 
 def parse_spec(stored: dict[str, Any]) -> Spec:
-    stored["features"] = features = tuple(
+    features = tuple(
         Feature(text(each["name"]), text(each["column"]), each["kind"], each["treatment"])
         for each in stored["features"]
     )
-    stored["pairs"] = pairs = tuple(
+    pairs = tuple(
         Term(text(each["feature"]), tuple(map(text, each["given"]))) for each in stored["pairs"]
     )
+    stored.update(features=features, pairs=pairs)
+    expect(not stored.pop("bias", None), "it has a bias")  # a key that version 1 left empty
     stored["excluded"] = tuple(map(text, stored.get("excluded", ())))
-    for name in "priors", "strengths", "bias":
+    for name in "priors", "strengths":
         stored[name] = {text(key): finite(value) for key, value in stored.get(name, {}).items()}
     for name in {"floor", "alpha", "word_alpha"} & stored.keys():
         stored[name] = finite(stored[name])
@@ -91,9 +111,7 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
 
 def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -> Parameters:
     """The checks that real counts always pass, which catch most edits and torn files."""
-    edges = {
-        name: tuple(map(finite, stored_edges[name])) for name in spec.treated("bins", "gaussian")
-    }
+    edges = {name: tuple(map(finite, stored_edges[name])) for name in spec.numeric}
     for name, own in edges.items():
         expect(all(low < high for low, high in pairwise(own)), f"{name!r} has edges out of order")
     expect({type(key) for cell in counts.freq for key in cell} <= {str}, "a key is not text")
@@ -104,6 +122,16 @@ def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -
     parameters = Parameters(spec, edges, counts)
     expect(len(parameters.classes) > 1, "it has fewer than two classes")
     expect(not spec.priors or spec.priors.keys() == parameters.class_rows.keys(), "bad priors")
+    check_keys(parameters)
+    gaussians = set(spec.treated("gaussian"))
+    with_moments = {cell for cell in counts.freq if cell[0] in gaussians}
+    expect(counts.moments.keys() == with_moments, "bad moments")
+    expect(parameters.is_consistent(), "its counts do not add up")
+    return parameters
+
+
+def check_keys(parameters: Parameters) -> None:
+    spec, edges, counts = parameters.spec, parameters.edges, parameters.counts
     terms = {term.name: term for term in spec.terms}
     known = {name: {value for value, _ in counts.of(name)} for name in spec.by_name}
     for name in spec.treated("bins"):
@@ -115,13 +143,6 @@ def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -
             expect(all(given == NOTHING for _, given in by_value), "a single has a parent")
             continue
         for value, given in by_value:
-            keys = (value, *given.split(PARENT_SEPARATOR, len(terms[attribute].given) - 1))
-            parts = zip(terms[attribute].features, keys, strict=True)
+            features = terms[attribute].features
+            parts = zip(features, keys_in(value, given, len(features)), strict=True)
             expect(all(key in known[name] for name, key in parts), "a pair has an unknown value")
-    gaussians = set(spec.treated("gaussian"))
-    expect(
-        counts.moments.keys() == {cell for cell in counts.freq if cell[0] in gaussians},
-        "bad moments",
-    )
-    expect(parameters.is_consistent(), "its counts do not add up")
-    return parameters

@@ -7,14 +7,20 @@ from functools import cached_property
 
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import NOTHING, PRIOR, Feature, Spec, Term
-from nbsql.pipeline.fast.lookups import Code, values_of
-from nbsql.pipeline.score import Scorer
-from nbsql.query.inputs import bind, columns_read, labelled
-from nbsql.query.source import Source
-from nbsql.train.joint import BASE, joint_counts
-from nbsql.train.learner import Learner
+from nbsql.pipeline.fast.codes import Code, coded
+from nbsql.pipeline.inputs import bind
+from nbsql.pipeline.outcomes import outcome_columns
+from nbsql.pipeline.raw_data import raw_data
+from nbsql.query.constants import numbers
+from nbsql.query.expressions import choose
+from nbsql.query.relation import Relation
+from nbsql.query.sql import Sql, Statement, join, sql
+from nbsql.train.counting import count
+from nbsql.train.training import Training
 
-MOST_ROWS, MOST_CELLS = 50_000, 5_000_000
+MOST_ROWS = 50_000
+MOST_CELLS = 5_000_000
+BASE = 128  # a joint cell's digits in this base are the codes of its features
 MOST_AT_ONCE = 300  # terms in one query
 PAIRED_VALUES = 100  # a feature with more takes no part in pairs
 
@@ -24,57 +30,76 @@ CountTable = dict[tuple[str | int, ...], dict[str, float]]  # by values or codes
 class Sample:
     """Some rows, and the features and edges that have been settled on them so far."""
 
-    def __init__(self, learner: Learner, source: Source) -> None:
-        self.learner, spec = learner, learner.spec
-        # Tuning needs each row to fall in the same fold in every query.
-        self.keyed = source.keyed(columns_read(source, spec), learner.key, spec.method == "tuned")
-        self.size = min(learner.rows, MOST_ROWS, MOST_CELLS / max(1, len(spec.features)))
+    def __init__(self, training: Training, rows: Relation, stable: bool = False) -> None:
+        spec = training.spec
+        self.training = training
+        self.dialect = rows.dialect
+        self.keyed = training.keyed(rows, stable)
+        self.size = min(training.labelled_rows, MOST_ROWS, MOST_CELLS / max(1, len(spec.features)))
         self.features: dict[str, Feature] = dict(spec.by_name)
         self.edges: Edges = {}
         self.class_rows: dict[str, float] = {}  # known once anything has been counted
 
-    def rows(self, most: float = math.inf) -> Source:
-        learner = self.learner
-        return labelled(learner.sampled(self.keyed, math.ceil(min(self.size, most))), learner.spec)
+    def rows(self, most: float = math.inf) -> Relation:
+        sample = self.training.sampled(self.keyed, math.ceil(min(self.size, most)))
+        return raw_data(sample, self.training.spec)
 
     def spec_of(self, terms: Sequence[Term]) -> Spec:
         """A spec of these terms alone."""
         used = {name for term in terms for name in term.features}
         features = tuple(feature for name, feature in self.features.items() if name in used)
         pairs = tuple(term for term in terms if term.given)
-        return replace(self.learner.spec, features=features, pairs=pairs, long=False)
+        return replace(self.training.spec, features=features, pairs=pairs, long=False)
 
     def count(self, names: Sequence[str]) -> dict[str, CountTable]:
         if not names:
             return {}
-        most, half = self.keyed.dialect.most_compiled_edges, len(names) // 2
-        if half and most < sum(len(self.edges.get(name, ())) for name in names):
+        half = len(names) // 2
+        edges = sum(len(self.edges.get(name, ())) for name in names)
+        if half and edges > self.dialect.tuning.most_compiled_edges:
             return self.count(names[:half]) | self.count(names[half:])
         spec = self.spec_of([Term(name) for name in names])
-        (counts,) = self.learner.count(self.rows(), spec, [self.edges])
+        (counts,) = count(self.training, self.rows(), spec, [self.edges])
         self.class_rows = counts.of(PRIOR).get((NOTHING, NOTHING), {})
-        return {name: {key[:1]: n for key, n in counts.of(name).items()} for name in names}
+        return {
+            name: {(value,): by_class for (value, _), by_class in counts.of(name).items()}
+            for name in names
+        }
 
     def count_jointly(self, terms: Sequence[Term]) -> dict[Term, CountTable]:
         """The counts of terms whose features are all `pairable`."""
         if not terms:
             return {}
-        if later := terms[MOST_AT_ONCE:]:
-            return self.count_jointly(terms[:MOST_AT_ONCE]) | self.count_jointly(later)
-        rows, spec, classes = self.rows(), self.spec_of(terms), sorted(self.class_rows)
-        codes = {
-            name: Code(one, values_of(one, (str(value) for (value,) in self.singles[name])))
-            for name, one in bind(rows, spec, [self.edges]).items()
-        }
-        tables: list[CountTable] = [{} for _ in terms]
-        query = joint_counts(rows, Scorer(spec, classes), codes, terms)
-        for number, cell, rank, freq in self.learner.session.rows(query):
-            if cell is not None and rank is not None:
-                digits = tuple(
-                    cell // BASE**place % BASE for place in range(len(terms[number - 1].features))
-                )
-                tables[number - 1].setdefault(digits, {})[classes[rank - 1]] = float(freq)
-        return dict(zip(terms, tables, strict=True))
+        if len(terms) > MOST_AT_ONCE:
+            first, later = terms[:MOST_AT_ONCE], terms[MOST_AT_ONCE:]
+            return self.count_jointly(first) | self.count_jointly(later)
+        classes = sorted(self.class_rows)
+        tables: dict[Term, CountTable] = {term: {} for term in terms}
+        for number, cell, rank, freq in self.training.session.rows(self.joint(terms, classes)):
+            if cell is None or rank is None:
+                continue
+            term = terms[number - 1]
+            codes = tuple(cell // BASE**place % BASE for place in range(len(term.features)))
+            tables[term].setdefault(codes, {})[classes[rank - 1]] = float(freq)
+        return tables
+
+    def joint(self, terms: Sequence[Term], classes: Sequence[str]) -> Statement:
+        """Rows of the term's number, the cell, the class's rank and freq."""
+        rows = self.rows()
+        inputs = bind(rows.source, self.spec_of(terms), [self.edges])
+        codes = [
+            Code.among(one, (str(value) for (value,) in self.singles[name]))
+            for name, one in inputs.items()
+        ]
+        cells = []
+        for term in terms:
+            places = enumerate(term.features)
+            digits = [sql("{} * {}", inputs[name].alias, BASE**place) for place, name in places]
+            cells.append(join(digits, " + "))
+        rows = coded(rows, codes, {Sql("n"): Sql("1"), **outcome_columns(rows, classes)})
+        numbered = numbers(self.dialect, "j", range(1, len(terms) + 1))
+        select = rows.render("methods/joint", cell=choose(Sql("j"), cells), terms=numbered)
+        return rows.statement("Pairs", select)
 
     def pairable(self, name: str) -> bool:
         return len(self.edges.get(name) or self.singles[name]) <= PAIRED_VALUES
@@ -90,7 +115,8 @@ class Sample:
 
     def merit(self, table: CountTable) -> float:
         """How much better than the prior a table predicts each row's class from the other rows."""
-        rows, gains = math.fsum(self.class_rows.values()), []
+        rows = math.fsum(self.class_rows.values())
+        gains = []
         for by_class in table.values():
             total = max(math.fsum(by_class.values()), 1)
             for label, n in by_class.items():
@@ -103,7 +129,8 @@ class Sample:
 
     def affordable(self, terms: Iterable[Term], most_cells: int, budget: int) -> list[Term]:
         """The first terms that are small enough, and whose counts together fit the budget."""
-        chosen, names = [], set(self.features)
+        chosen = []
+        names = set(self.features)
         for term in terms:
             cost = min(self.cells(term) * len(self.class_rows), int(self.size))
             # A column can be named like a pair of others.

@@ -4,58 +4,115 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
+
+from typing_extensions import override
 
 from nbsql.data.columns import Table
 from nbsql.errors import Error
-from nbsql.model.parameters import Counts, PackedCounts
-from nbsql.pipeline.fit import COUNT_TYPES
-from nbsql.query.inputs import Shape
-from nbsql.query.script import drop
-from nbsql.query.source import Source
-from nbsql.query.sql import Sql
-from nbsql.query.templates import finish, macro
+from nbsql.model.parameters import Counts
+from nbsql.model.spec import PRIOR
+from nbsql.pipeline.shape import Shape
+from nbsql.query.plan import drop
+from nbsql.query.relation import Relation
+from nbsql.query.sql import Sql, Statement
+from nbsql.query.templates import render, statement
+from nbsql.query.writing import writable
 from nbsql.sessions.session import Session
-from nbsql.train.checks import MOST_COMPARED
+from nbsql.train.notices import MOST_COMPARED
 
 MOST_UNPACKED = 20_000  # counts
 
 
 @dataclass(frozen=True)
-class Scratch:
+class StagedCounts:
     """A temporary table. The model is replaced from it only once its counts have been checked."""
 
     session: Session
     table = Table(("temp", "main", "nbsql_counts"))
 
-    def sql(self, name: str, *arguments: object) -> Sql:
-        return macro(self.session.dialect, "fit/scratch", name, self.table, *arguments)
+    @property
+    def labelled(self) -> Sql:
+        """A SELECT of the counts that belong in the model."""
+        return render(self.session.dialect, "fast/staged/labelled", table=self.table)
 
-    def fill(self, counted: Source, shape: Shape) -> tuple[Counts, float]:
-        """The counts, and the number of rows that have no label."""
+    def drop(self) -> list[Statement]:
+        return drop(writable(self.session.dialect), [self.table])
+
+    def statement(self, stage: str, template: str, **pieces: object) -> Statement:
+        dialect = self.session.dialect
+        return statement(
+            dialect,
+            stage,
+            f"fast/staged/{template}",
+            table=self.table,
+            labelled=self.labelled,
+            prior=dialect.exact_constant(dialect.literal(PRIOR)),
+            **pieces,
+        )
+
+    def fill(self, attr_class: Relation, shape: Shape) -> Counts:
         session = self.session
-        query = counted.sql(counted.select(shape.only(COUNT_TYPES), "AttrClass"))
-        session.run(finish("AttrClass", self.sql("fill", query)))
-        [(size, unlabelled)] = session.rows(finish("Classes", self.sql("size")))
-        counts = finish("Model", self.sql("counts", shape))
+        session.run(self.statement("AttrClass", "fill", counts=attr_class.sql()))
+        [(size, unlabelled)] = session.rows(self.statement("Classes", "size"))
+        query = self.statement("Model", "counts", shape=shape)
         if size <= MOST_UNPACKED:
-            return Counts.from_rows(session.rows(counts)), float(unlabelled or 0)
-        priors = {
-            label: float(n) for label, n in session.rows(finish("Classes", self.sql("priors")))
-        }
+            counts = Counts.from_rows(session.rows(query))
+        else:
+            counts = self.packed(query)
+        counts.unlabelled = float(unlabelled or 0)
+        return counts
+
+    def packed(self, query: Statement) -> Counts:
+        session = self.session
+        priors = {label: float(n) for label, n in session.rows(self.statement("Classes", "priors"))}
         values = defaultdict(list)
-        few = self.sql("values", MOST_COMPARED * len(priors))
-        for name, value in session.rows(finish("Classes", few)):
+        few = self.statement("Classes", "values", most_counts=MOST_COMPARED * len(priors))
+        for name, value in session.rows(few):
             values[name].append(value)
-        return PackedCounts(priors, values, session.arrow(counts)), float(unlabelled or 0)
+        return PackedCounts(priors, values, session.arrow(query))
+
+
+class PackedCounts(Counts):
+    """Many counts in an Arrow table, unpacked on first use. A fit alone makes none."""
+
+    def __init__(self, priors: dict[str, float], values: dict[str, list[str]], table: Any) -> None:
+        self._priors = priors
+        self._values = values
+        self._table = table
+
+    @override
+    def size(self) -> int:
+        return len(self._table)
+
+    @override
+    def priors(self) -> dict[str, float]:
+        return self._priors
+
+    @override
+    def values(self, most: int) -> dict[str, list[str]]:
+        return {name: own for name, own in self._values.items() if len(own) <= most}
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("freq", "moments"):
+            raise AttributeError(name)
+        columns = (column.to_pylist() for column in self._table.columns)
+        counts = Counts.from_rows(zip(*columns, strict=True))
+        self.freq = counts.freq
+        self.moments = counts.moments
+        return getattr(self, name)
 
 
 @contextmanager
-def scratch_for(session: Session, wanted: bool) -> Iterator[Scratch | None]:
+def staging(session: Session, for_tables: bool) -> Iterator[StagedCounts | None]:
     """Saving the model drops the table. This drops it after a failure."""
-    scratch = Scratch(session) if wanted and session.dialect.holds_counts else None
+    if not (for_tables and session.dialect.tuning.stages_counts):
+        yield None
+        return
+    staged = StagedCounts(session)
     try:
-        yield scratch
+        yield staged
     except BaseException:
         with suppress(Error):  # a caller's transaction that has failed takes the table with it
-            session.run(*drop(session.dialect, [scratch.table] if scratch else []))
+            session.run(*staged.drop())
         raise

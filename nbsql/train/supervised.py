@@ -6,23 +6,28 @@ from itertools import accumulate
 from operator import add, sub
 
 from nbsql.model.parameters import Edges
-from nbsql.pipeline.fit import given_edges
+from nbsql.pipeline.bins import Cutting, given_edges
+from nbsql.train.edges import cut
 from nbsql.train.sample import Sample, entropy
 
-MOST_BUCKETS, LEAST_BUCKETS, BUCKETS_IN_ALL = 256, 32, 16_000
+MOST_BUCKETS = 256
+LEAST_BUCKETS = 32
+BUCKETS_IN_ALL = 16_000
 QUANTILE_SHARE = 0.4  # quantiles need a sort, and fewer rows than class counts do
 LEAST_FOR_QUANTILES = 5000
 
 
 def quantile_edges(sample: Sample, names: Sequence[str], bins: int) -> Edges:
     rows = sample.rows(max(sample.size * QUANTILE_SHARE, LEAST_FOR_QUANTILES))
-    return sample.learner.cut(rows, names, "quantile", bins)[0] if names else {}
+    cutting = Cutting(spec=sample.training.spec, names=names, rule="quantile", bins=bins)
+    (edges,) = cut(sample.training.session, rows, cutting)
+    return edges
 
 
 def cut_by_class(sample: Sample) -> list[str]:
     """Settle the edges of every numeric feature. Returns those that the user left open."""
-    spec = sample.learner.spec
-    given = given_edges(spec, sample.learner.options)
+    spec = sample.training.spec
+    given = given_edges(spec, sample.training.options)
     names = [name for name in spec.treated("bins") if name not in given]
     count = max(LEAST_BUCKETS, min(MOST_BUCKETS, BUCKETS_IN_ALL // max(1, len(names))))
     sample.edges = given | quantile_edges(sample, [*names, *spec.treated("gaussian")], count)
@@ -32,13 +37,14 @@ def cut_by_class(sample: Sample) -> list[str]:
             [table.get((str(number),), {}).get(label, 0) for label in classes]
             for number in range(1, len(fine) + 2)
         ]
-        sample.edges[name] = tuple(fine[cut] for cut in cuts(buckets))
+        sample.edges[name] = tuple(fine[place] for place in cuts(buckets))
     return names
 
 
 def cuts(buckets: Sequence[list[float]]) -> list[int]:
     """The buckets to cut after. A cut must save more information than it takes to describe."""
-    *lows, whole = accumulate(buckets, lambda a, b: list(map(add, a, b)))
+    running = list(accumulate(buckets, lambda a, b: list(map(add, a, b))))
+    lows, whole = running[:-1], running[-1]
     rows = sum(whole)
     if not lows or rows < 2:
         return []
@@ -50,7 +56,8 @@ def cuts(buckets: Sequence[list[float]]) -> list[int]:
     if entropy(whole) - left_over[best] <= max(cost, 1e-6):
         return []
     above = best + 1
-    return [*cuts(buckets[:above]), best, *(above + cut for cut in cuts(buckets[above:]))]
+    higher = [above + place for place in cuts(buckets[above:])]
+    return [*cuts(buckets[:above]), best, *higher]
 
 
 def classes_in(counts: list[float]) -> int:

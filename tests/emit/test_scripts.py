@@ -14,7 +14,7 @@ from samples import KEYED_T, LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, fl
 
 import nbsql
 from nbsql import emit
-from nbsql.engines import DIALECTS
+from nbsql.engines import engine_names
 
 
 def blind(engine, **options):
@@ -25,7 +25,7 @@ def counts(engine, name="nb_t"):
     return engine.connect().model(name).parameters.counts.freq
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", engine_names())
 def test_the_example_scripts_have_not_drifted(dialect):
     """To rewrite them: make examples"""
     script = emit.fit("lenses", dialect=dialect, target="lens", id="id", columns=LENS_COLUMNS)
@@ -203,7 +203,8 @@ def test_a_search_cannot_be_blind():
 
 def test_names_do_not_escape_from_comments():
     script = emit.fit("t\nDROP TABLE t; */", dialect="sqlite", target="y", columns=KEYED_T)
-    assert script.partition("\n\n")[0].count("\n") == 7
+    header = script.partition("\n\n")[0].splitlines()
+    assert len(header) == 6 and all(line.startswith("-- ") for line in header)
 
 
 def vendor_scripts(dialect, tmp_path):

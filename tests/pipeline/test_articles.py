@@ -150,7 +150,9 @@ def test_published_answers(engine, public_data):
             for label, share in query.get("joint", {}).items():
                 joint = math.exp(row[f"score_{label}"] or -math.inf)
                 assert joint == approx(share, **case["tolerance"]), path.name
-            assert row.predicted == query.get("class", row.predicted), path.name
+            published = query.get("probabilities") or query.get("joint")
+            winner = query.get("class") or max(published, key=published.get)
+            assert row.predicted == winner, path.name
         expected = case.get("on_training_rows", {})
         result = (
             db.evaluate(

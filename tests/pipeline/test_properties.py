@@ -10,6 +10,7 @@ from pytest import approx
 from samples import AWKWARD, exact
 
 import nbsql
+from nbsql.data.values import is_mark, marks_mean_missing
 
 characters = st.characters(codec="utf-8", exclude_characters="\0")
 texts = st.sampled_from(AWKWARD) | st.text(characters, max_size=4)
@@ -26,7 +27,9 @@ def tables(draw):
     pools = [draw(st.lists(texts, min_size=2, max_size=3, unique=True)) for _ in columns]
     row = st.tuples(*(st.sampled_from([*pool, None]) for pool in pools))
     rows = draw(st.lists(row, min_size=4, max_size=12))
-    assume(len({row[-1].rstrip(" ") for row in rows if row[-1] is not None}) > 1)
+    labels = {row[-1].rstrip(" ") for row in rows if row[-1] is not None}
+    assume(len(labels) > 1)
+    assume(not marks_mean_missing(label for label in labels if not is_mark(label)))
     return columns, rows
 
 

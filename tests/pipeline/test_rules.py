@@ -14,9 +14,9 @@ from samples import MIXED_COLUMNS, T, chances, exact, flat, mixed, moment
 
 import nbsql
 from nbsql.options import DecisionOptions, ScoreColumns
-from nbsql.pipeline.score import Scorer
-from nbsql.predict.outputs import predictions
-from nbsql.query.source import LARGE
+from nbsql.pipeline.scorer import Scorer
+from nbsql.predict.predictions import predictions
+from nbsql.query.sampling import LARGE
 
 NUMERIC = {"x": "number", "y": "text"}
 
@@ -275,7 +275,7 @@ def test_the_fast_form_equals_the_articles_vertical_form(engine, options, decisi
         scorer.classes,
         True,
     )
-    expected = flat(sorted(db.session.rows(slow.source.query("Fit", slow.select))))
+    expected = flat(sorted(db.session.rows(slow.statement())))
     asked = {"id": "id", "probabilities": True, "scores": True, **decision}
     assert flat(sorted(model.predict("new", **asked))) == approx(expected, abs=1e-9)
     followed = engine.select(nbsql.emit.predict("new", source=db, **asked))

@@ -42,10 +42,11 @@ def test_forgetting_cannot_corrupt_a_gaussian_feature(engine, x, learned):
     engine.table("odd", columns, [(x, "a")])
     model = engine.connect().fit("t", target="y", gaussian="x")
     before = (model.update("odd") if learned else model).parameters
-    with pytest.raises(nbsql.Error, match="Nothing was forgotten"):
+    cause = "so far from the rest" if learned else "more than the model has learned"
+    with pytest.raises(nbsql.Error, match=f"{cause}.*Nothing was forgotten"):
         model.forget("odd")
     engine.release()
-    assert "too far" in engine.run_script(nbsql.emit.forget("odd", source=engine.url))[1]
+    assert cause in engine.run_script(nbsql.emit.forget("odd", source=engine.url))[1]
     assert engine.connect().model().parameters.counts.freq == before.counts.freq
 
 

@@ -16,7 +16,7 @@ from pytest import approx
 
 import nbsql
 from nbsql import emit
-from nbsql.engines import DIALECTS
+from nbsql.engines import engine_names
 
 
 def predicted(rows):
@@ -298,7 +298,7 @@ def test_a_value_never_opens_a_jinja_tag(tmp_path, values):
     connection.executemany("INSERT INTO t VALUES (?, ?)", rows * 2)
     path = str(tmp_path / "m.json")
     nbsql.connect(connection).fit("t", target="y", model=path)
-    for dialect in DIALECTS:
+    for dialect in engine_names():
         script = emit.predict("t", dialect=dialect, model=path, probabilities=True)
         assert not re.search(r"\{[{%#]", script)
     script = jinja2.Template(emit.predict("t", dialect="duckdb", model=path)).render()

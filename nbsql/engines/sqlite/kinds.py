@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from nbsql.data.census import FEW_VALUES, MANY_STRAYS, Census
 from nbsql.data.columns import Column, Form, Kind, Table
 from nbsql.data.type_names import kind_of
-from nbsql.query.sql import Sql
+from nbsql.query.cell import is_mark, parsed_truth
+from nbsql.query.dialect import Dialect
+from nbsql.query.expressions import in_groups
+from nbsql.query.sql import Sql, sql
+from nbsql.query.templates import render
 from nbsql.sessions.session import Session
 
 FIRST_CELLS = 2 * MANY_STRAYS
 MOST_AT_ONCE = 500  # columns in one scan
+
+Likeness = Literal[
+    "integers", "integers in text", "numbers", "dates", "timestamps", "few values", "the first"
+]
 
 
 @dataclass(frozen=True)
@@ -64,10 +73,11 @@ class Declared:
         return (strays >= MANY_STRAYS or is_coded) and not self.promises_values
 
 
-class Cells:
+class CellCensus:
     def __init__(self, session: Session, relation: Sql, table: Table | None) -> None:
-        self.session, self.relation = session, relation
-        described = session.own("sqlite_columns", table=table) if table else []
+        self.session = session
+        self.relation = relation
+        described = session.ask("sqlite/columns", table=table) if table else []
         self.type_names = {name: type_name for name, type_name, _ in described}
         self.imported = {type_name.upper() for type_name in self.type_names.values()} == {"TEXT"}
 
@@ -76,8 +86,19 @@ class Cells:
 
     def census(self, name: str, first: int | None = None) -> tuple[Census, bool]:
         """Of the whole column or its first cells, and whether that came to all of them."""
-        facts = {"relation": self.relation, "name": name, "first": first}
-        [(*counts, seen)] = self.session.own("sqlite_cells", **facts)
+        dialect, x = self.session.dialect, Sql("x")
+        [(*counts, seen)] = self.session.ask(
+            "sqlite/census",
+            relation=self.relation,
+            name=name,
+            first=first or -1,
+            is_mark=is_mark(dialect, x),
+            is_number=dialect.is_number(x),
+            is_code=is_code(x),
+            is_date=is_date(dialect, x),
+            seconds=dialect.time_seconds(x),
+            truth=parsed_truth(dialect, x),
+        )
         return Census(*map(int, counts)), first is None or seen < first
 
     def guess(self, name: str) -> Column:
@@ -91,33 +112,58 @@ class Cells:
     def settle(self, guessed: Sequence[Column], but_few_values: bool) -> dict[str, Column]:
         """One scan confirms most guesses. A column that it does not confirm is counted in full."""
         settled: dict[str, Column] = {}
-        likes: dict[str, str] = {}
+        likes: dict[str, Likeness] = {}
+        firsts = {column.name: self.census(column.name, FIRST_CELLS)[0] for column in guessed}
         for column in guessed:
-            first, _ = self.census(column.name, FIRST_CELLS)
-            like = likeness(column, first, self.declared(column.name).kind)
+            like = likeness(column, firsts[column.name], self.declared(column.name).kind)
             if like == "few values" and but_few_values:
                 settled[column.name] = column
             elif like:
                 likes[column.name] = like
         for name in self.confirmed(likes):
-            settled[name] = self.declared(name).column(self.census(name, FIRST_CELLS)[0])
+            settled[name] = self.declared(name).column(firsts[name])
         for column in guessed:
             if column.name not in settled:
                 whole, _ = self.census(column.name)
                 settled[column.name] = self.declared(column.name).column(whole)
         return settled
 
-    def confirmed(self, likes: dict[str, str]) -> list[str]:
-        names, result = list(likes), []
-        for start in range(0, len(names), MOST_AT_ONCE):
-            some = {name: likes[name] for name in names[start : start + MOST_AT_ONCE]}
-            facts = {"relation": self.relation, "likes": some, "first": FIRST_CELLS}
-            [misfits] = self.session.own("sqlite_misfits", **facts)
-            result += [name for name, count in zip(some, misfits, strict=True) if not count]
+    def confirmed(self, likes: dict[str, Likeness]) -> list[str]:
+        result = []
+        for names in in_groups(list(likes), MOST_AT_ONCE):
+            tests = [self.misfit(name, likes[name]) for name in names]
+            [misfits] = self.session.ask("sqlite/misfits", relation=self.relation, misfits=tests)
+            result += [name for name, count in zip(names, misfits, strict=True) if not count]
         return result
 
+    def misfit(self, name: str, like: Likeness) -> Sql:
+        """Whether a cell is unlike the first ones of its column."""
+        dialect = self.session.dialect
+        x = sql("t.{}", dialect.identifier(name))
+        fits = render(
+            dialect,
+            "engines/sqlite/fits",
+            like=like,
+            x=x,
+            is_number=dialect.is_number(x),
+            is_code=is_code(x),
+            is_date=is_date(dialect, x),
+            relation=self.relation,
+            name=name,
+            first=FIRST_CELLS,
+        )
+        return sql("(NOT ({}) AND NOT {})", fits, is_mark(dialect, x))
 
-def likeness(guess: Column, first: Census, declared: Kind) -> str | None:
+
+def is_code(x: Sql) -> Sql:
+    return sql("(TYPEOF({x}) = 'text' AND {x} GLOB '0[0-9]*')", x=x)
+
+
+def is_date(dialect: Dialect, x: Sql) -> Sql:
+    return sql("JULIANDAY({}) IS NOT NULL", dialect.parse_timestamp(x, pattern=Sql()))
+
+
+def likeness(guess: Column, first: Census, declared: Kind) -> Likeness | None:
     """What all later cells must be like for the guess to stand, if a quick test can tell."""
     if guess.kind == "text" and not guess.loose and first.different <= FEW_VALUES:
         return "few values"
@@ -126,8 +172,9 @@ def likeness(guess: Column, first: Census, declared: Kind) -> str | None:
     if guess.kind == "boolean":
         return "the first"
     if first.numbers == first.cells and not first.codes:
-        integers = "integers in text" if declared == "text" else "integers"
-        return "numbers" if guess.kind == "number" else integers
+        if guess.kind == "number":
+            return "numbers"
+        return "integers in text" if declared == "text" else "integers"
     if first.dates == first.cells:
         return "timestamps" if first.times else "dates"
     return None

@@ -1,137 +1,137 @@
-"""Lays a model's weights out for the fast form of Fit: one lookup for each term."""
+"""The ways to look one term's weight up, for the fast form of Fit."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
-from operator import mul
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from nbsql.model.parameters import Weights
-from nbsql.model.spec import MISSING, PARENT_SEPARATOR
+from typing_extensions import override
+
+from nbsql.model.parameters import Gaussian
+from nbsql.model.spec import NOTHING
+from nbsql.pipeline.fast.codes import Code
+from nbsql.pipeline.inputs import given_key
+from nbsql.query.constants import Columns, ConstantRow, constants
 from nbsql.query.dialect import Dialect
-from nbsql.query.inputs import Input
-from nbsql.query.sql import Sql
+from nbsql.query.expressions import all_of
+from nbsql.query.relation import SPLIT
+from nbsql.query.sql import Sql, join, sql
+from nbsql.query.templates import render
 
 
-@dataclass
-class Code:
-    """How a feature is read: as its position among `values`, or else as its key."""
+@dataclass(frozen=True, kw_only=True)
+class Lookup(ABC):
+    """`staged` says whether the codes come from a Coded stage."""
 
-    input: Input
-    values: list[str] | None = None
-    centre: float = 0.0
-
-
-@dataclass
-class Lookup:
+    dialect: Dialect
     name: str
-    alias: Sql
-    codes: list[Code]
+    codes: Sequence[Code]
     by_split: bool = False
-    first_class: int = 0  # the classes before this one have a weight of 0
-    # Either a list of weights for each class, indexed by the codes,
-    strides: list[int] = field(default_factory=list)
-    lists: list[list[float]] = field(default_factory=list)
-    gaussians: list[tuple[float, float]] = field(default_factory=list)
-    # or a join, to these rows or to the model's table.
-    joined: bool = False
-    types: dict[str, str] = field(default_factory=dict)
-    rows: list[tuple[Any, ...]] = field(default_factory=list)
+    relative: bool = False  # the first class's weight is taken from all, and so is 0
+
+    @abstractmethod
+    def weight(self, class_index: int, staged: bool) -> Sql: ...
+
+    def keys(self, staged: bool) -> list[Sql]:
+        keys = [code.reference(staged) for code in self.codes]
+        return [*keys, SPLIT] if self.by_split else keys
 
 
-def table_lookups(terms: dict[str, list[Input]]) -> list[Lookup]:
-    codes = {one.name: Code(one) for inputs in terms.values() for one in inputs}
-    return [
-        Lookup(name, Sql(f"w{number}"), [codes[one.name] for one in inputs], joined=True)
-        for number, (name, inputs) in enumerate(terms.items())
-    ]
+@dataclass(frozen=True, kw_only=True)
+class ListLookup(Lookup):
+    """In a list of constants for each class."""
+
+    lists: Sequence[Sequence[float]]
+    strides: Sequence[int]  # how far each key moves along a list
+
+    def index(self, staged: bool) -> Sql:
+        keys = self.keys(staged)
+        steps = [sql("({} - 1) * {}", keys[n], self.strides[n]) for n in range(1, len(keys))]
+        return join([keys[0], *steps], " + ")
+
+    @override
+    def weight(self, class_index: int, staged: bool) -> Sql:
+        dialect, weights = self.dialect, self.lists[class_index]
+        if not self.codes and not self.by_split:
+            return dialect.literal(weights[0])
+        is_one_search = len(self.codes) == 1 and not (staged or self.by_split)
+        if is_one_search and not dialect.can(dialect.element):
+            return sql("COALESCE({}, 0)", self.codes[0].read(results=weights))
+        return dialect.element_or_zero(weights, self.index(staged))
 
 
-def inline_lookups(
-    dialect: Dialect,
-    terms: dict[str, list[Input]],
-    splits: Sequence[Weights],
-    relative: bool,
-    longest_list: int = 0,
-) -> list[Lookup]:
-    """`relative` takes the first class's weights from all, which saves it its lookups."""
-    longest_list = longest_list or dialect.longest_list
-    inputs = {one.name: one for each in terms.values() for one in each}
-    codes = {name: code_of(input, splits) for name, input in inputs.items()}
-    searched = [code for code in codes.values() if code.values and not code.input.edges]
-    for code in sorted(searched, key=lambda code: -size(code))[: dialect.most_joins // 2]:
-        if size(code) > dialect.longest_search:
-            code.values = None
+@dataclass(frozen=True, kw_only=True)
+class GaussianLookup(Lookup):
+    weights: Sequence[float]
+    gaussians: Sequence[Gaussian]
 
-    lookups = []
-    for number, (name, each) in enumerate(terms.items()):
-        if any(name in weights.cells for weights in splits):
-            own = [codes[one.name] for one in each]
-            lookups.append(Lookup(name, Sql(f"w{number}"), own, by_split=len(splits) > 1))
-    for rank, lookup in enumerate(sorted(lookups, key=lambda lookup: -cells(lookup))):
-        lookup.gaussians = splits[0].gaussians.get(lookup.name, [])
-        keyed = any(code.values is None for code in lookup.codes) and not lookup.gaussians
-        long = cells(lookup) * len(splits) > longest_list and rank < dialect.most_joins
-        lookup.joined = keyed or (long and not lookup.gaussians)
-        lookup.first_class = int(relative and bool(lookup.codes) and not lookup.gaussians)
-        fill(lookup, splits)
-    return lookups
+    @override
+    def weight(self, class_index: int, staged: bool) -> Sql:
+        literal, gaussian = self.dialect.literal, self.gaussians[class_index]
+        return sql(
+            "COALESCE({weight} - {curve} * ({x} - {mean}) * ({x} - {mean}), 0)",
+            weight=literal(self.weights[class_index]),
+            curve=literal(gaussian.curve),
+            x=self.codes[0].reference(staged),
+            mean=literal(gaussian.mean),
+        )
 
 
-def code_of(input: Input, splits: Sequence[Weights]) -> Code:
-    if input.feature.treatment == "gaussian":
-        return Code(input, centre=(splits[0].parameters.edges.get(input.name) or (0.0,))[0])
-    seen = {value for weights in splits for value, _ in weights.parameters.counts.of(input.name)}
-    if not input.edges and MISSING not in seen:
-        # Looking for NULL would find nothing, and DuckDB could no longer read by dictionary.
-        input = replace(input, counts_missing=False)
-    return Code(input, values_of(input, seen))
+@dataclass(frozen=True, kw_only=True)
+class JoinedLookup(Lookup):
+    """By a join to a relation with the columns w1, w2 and so on, one for each class."""
+
+    alias: Sql
+
+    @abstractmethod
+    def join(self, staged: bool) -> Sql: ...
+
+    @override
+    def weight(self, class_index: int, staged: bool) -> Sql:
+        return sql("COALESCE({}.w{}, 0)", self.alias, class_index + 1)
 
 
-def values_of(input: Input, seen: Iterable[str]) -> list[str]:
-    if not input.edges:
-        return sorted(seen)
-    bins = range(1, max(map(len, input.edges)) + 2)
-    return [*map(str, bins), *([MISSING] if input.counts_missing else [])]
+@dataclass(frozen=True, kw_only=True)
+class ConstantsLookup(JoinedLookup):
+    columns: Columns  # k1, k2 and so on for the keys, then the weights
+    rows: Sequence[ConstantRow]
+
+    @override
+    def join(self, staged: bool) -> Sql:
+        keys = enumerate(self.keys(staged), 1)
+        return render(
+            self.dialect,
+            "fast/join_constants",
+            alias=self.alias,
+            weights=constants(self.dialect, self.columns, self.rows),
+            matches=all_of(sql("{}.k{} = {}", self.alias, number, key) for number, key in keys),
+        )
 
 
-def size(code: Code) -> int:
-    return 10**9 if code.values is None else len(code.values)
+@dataclass(frozen=True, kw_only=True)
+class TableLookup(JoinedLookup):
+    """In the model's own table of weights."""
+
+    weights: Sql
+    classes: Sequence[str]
+
+    @override
+    def join(self, staged: bool) -> Sql:
+        keys = self.keys(staged)
+        return render(
+            self.dialect,
+            "fast/join_table",
+            alias=self.alias,
+            name=self.name,
+            weights=self.weights,
+            classes=self.classes,
+            val=keys[0] if keys else self.dialect.literal(NOTHING),
+            given=given_key(self.dialect, keys[1:]) if keys[1:] else None,
+        )
 
 
-def cells(lookup: Lookup) -> int:
-    return math.prod(map(size, lookup.codes))
+def codes_of(lookups: Sequence[Lookup]) -> list[Code]:
+    return list({code.input.name: code for each in lookups for code in each.codes}.values())
 
 
-def fill(lookup: Lookup, splits: Sequence[Weights]) -> None:
-    classes = len(splits[0].classes)
-    places = [{v: n for n, v in enumerate(code.values or (), 1)} for code in lookup.codes]
-    if lookup.gaussians:
-        (weights,) = splits[0].cells[lookup.name].values()
-        lookup.lists = [[weight] for weight in weights]
-        return
-    for split, each in enumerate(splits, 1):
-        for (value, given), weights in each.cells.get(lookup.name, {}).items():
-            keys = (value, *given.split(PARENT_SEPARATOR, len(places) - 2))
-            address = [
-                place[key] if place else key for place, key in zip(places, keys, strict=False)
-            ]
-            base = weights[0] if lookup.first_class else 0.0
-            address += [split] * lookup.by_split
-            lookup.rows.append((*address, *(weight - base for weight in weights)))
-
-    key_types = ["integer" if place else "text" for place in places] + ["integer"] * lookup.by_split
-    lookup.types = {f"k{number}": type for number, type in enumerate(key_types, 1)}
-    lookup.types |= {f"w{number}": "double" for number in range(1, classes + 1)}
-    if not lookup.joined:
-        sizes = [*map(size, lookup.codes), len(splits)]
-        *lookup.strides, total = accumulate(sizes, mul, initial=1)
-        lookup.lists = [[0.0] * total for _ in range(classes)]
-        for row in lookup.rows:
-            index = sum(
-                (code - 1) * step
-                for code, step in zip(row[:-classes], lookup.strides, strict=False)
-            )
-            for weights, weight in zip(lookup.lists, row[-classes:], strict=True):
-                weights[index] = weight
+def joins_of(lookups: Sequence[Lookup], staged: bool) -> list[Sql]:
+    return [each.join(staged) for each in lookups if isinstance(each, JoinedLookup)]

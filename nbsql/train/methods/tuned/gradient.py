@@ -6,76 +6,201 @@ from dataclasses import dataclass, replace
 from nbsql.data.columns import Column
 from nbsql.model.parameters import BYTES_PER_WEIGHT, Weights
 from nbsql.model.spec import Spec, Term
-from nbsql.pipeline.fast.lookups import inline_lookups
-from nbsql.pipeline.score import Scorer, coded
+from nbsql.pipeline import softmax
+from nbsql.pipeline.fast.codes import coded
+from nbsql.pipeline.fast.layout import Layout
+from nbsql.pipeline.fast.lookups import GaussianLookup, ListLookup, Lookup, codes_of, joins_of
+from nbsql.pipeline.inputs import bind, term_inputs
+from nbsql.pipeline.outcomes import outcome_columns
+from nbsql.query.cell import PRIME
+from nbsql.query.constants import numbers
 from nbsql.query.dialect import Dialect
-from nbsql.query.inputs import bind, term_inputs
-from nbsql.query.source import PRIME, SPLIT, WEIGHT, Source
-from nbsql.query.sql import Sql, Statement
-from nbsql.train.joint import row_facts
+from nbsql.query.expressions import add_up, aliased, case, choose
+from nbsql.query.relation import ROW, SPLIT, WEIGHT, Relation
+from nbsql.query.sampling import spread
+from nbsql.query.sql import Sql, Statement, sql
+from nbsql.query.stages import Stage
 
 FOLDS = 3
 SHARE = Column("nbsql_share", "number")  # the part of a row's weight that falls in one fold
 MOST_WEIGHTS = 400_000  # in one statement
+ROOT_OF_TWO = 889516852  # of PRIME. Its multiples spread evenly, and apart from a sample's.
+K = Sql("k")  # a class's rank, from 2
 
 
-def limits(dialect: Dialect, classes: int) -> tuple[int, int]:
-    """The most table cells and single terms that a statement has room for."""
-    weights = min(MOST_WEIGHTS, dialect.longest_statement // BYTES_PER_WEIGHT or MOST_WEIGHTS)
-    return weights // (FOLDS * classes), dialect.most_columns - 200
+def most_cells(dialect: Dialect, classes: int) -> int:
+    """How many cells of the terms' tables a statement has room for."""
+    weights = MOST_WEIGHTS
+    if dialect.limits.statement_length:
+        weights = min(weights, dialect.limits.statement_length // BYTES_PER_WEIGHT)
+    return weights // (FOLDS * classes)
 
 
-def in_folds(rows: Source, spec: Spec) -> tuple[Source, Spec]:
+def in_folds(rows: Relation, spec: Spec) -> tuple[Relation, Spec]:
     """The rows marked by fold, and the spec under which to count them."""
-    share = SHARE if WEIGHT in rows.marks else None
-    rows = rows.then("Folded", "tuned/folds", folds=FOLDS, prime=PRIME, share=share)
-    rows = replace(
-        rows, marks=(*rows.marks, SPLIT), columns=(*rows.columns, *filter(None, [share]))
+    draw = spread(rows.dialect, ROOT_OF_TWO)
+    arms = [(sql("{} < {}", draw, PRIME * n // FOLDS), n) for n in range(1, FOLDS)]
+    fold = case(arms, otherwise=FOLDS)
+    columns = [rows.cell(column).value for column in rows.columns]
+    if WEIGHT not in rows.marks:
+        select = rows.render("methods/tuned/folded", rows=rows.rows, columns=columns, fold=fold)
+        return rows.then("Folded", select).marked(SPLIT), replace(spec, weight=None)
+
+    share = sql(
+        "{each} + CASE WHEN f.split = {fold} THEN nbsql_weight - {folds} * {each} ELSE 0 END",
+        each=sql("FLOOR(nbsql_weight / {})", FOLDS),
+        fold=fold,
+        folds=FOLDS,
     )
-    return rows, replace(spec, weight=share.name if share else None)
+    select = rows.render(
+        "methods/tuned/folded_by_weight",
+        rows=rows.rows,
+        columns=columns,
+        share=share,
+        share_name=SHARE.name,
+        folds=numbers(rows.dialect, "split", range(1, FOLDS + 1)),
+    )
+    source = replace(rows.source, columns=(*rows.source.columns, SHARE))
+    folded = rows.then("Folded", select).marked(SPLIT)
+    folded = replace(folded, source=source, columns=(*rows.columns, SHARE))
+    return folded, replace(spec, weight=SHARE.name)
 
 
 @dataclass(frozen=True)
 class Slopes:
     """The stages that look weights up are long, so they are written once for all passes."""
 
-    rows: Source
     spec: Spec
-    lookup_stages: tuple[Sql, ...]
+    lookup_stages: tuple[Stage, ...]
     prior: list[float]
-    groups: int
+    terms: list[Sql]  # a column for each strength
 
     @classmethod
     def of(
-        cls, folds: Sequence[Weights], groups: Sequence[Sequence[Term]], rows: Source
+        cls, folds: Sequence[Weights], groups: Sequence[Sequence[Term]], rows: Relation
     ) -> "Slopes":
         """The terms of a group share a strength."""
-        scorer, folded = Scorer.of(folds), in_folds(rows, folds[0].parameters.spec)[0]
-        inputs = bind(folded, scorer.spec, [folds[0].parameters.edges])
-        terms = term_inputs((term for group in groups for term in group), inputs)
-        longest = MOST_WEIGHTS if rows.dialect.packed_element else 0
-        lookups = inline_lookups(rows.dialect, terms, folds, True, longest)
-        for each in lookups:  # to keep the statement short
-            if not each.gaussians:
-                each.lists = [[round(weight, 3) for weight in own] for own in each.lists]
-        by_name = {each.name: each for each in lookups}
-        looked = coded(folded, scorer, lookups, row_facts(folded, scorer.classes)).add(
-            "tuned/looked",
-            lookups=lookups,
-            groups=[[by_name[t.name] for t in group if t.name in by_name] for group in groups],
-            classes=scorer.classes,
-        )
-        stages = looked.stages[len(folded.stages) :]
-        return cls(rows, scorer.spec, stages, folds[0].prior, len(groups))
+        spec = folds[0].parameters.spec
+        folded, _ = in_folds(rows, spec)
+        stages = with_term_weights(folded, folds, groups).stages[len(folded.stages) :]
+        terms = [sql("term{}", number) for number in range(1, len(groups) + 1)]
+        return cls(spec, stages, folds[0].prior, terms)
 
-    def over(self, rows: Source) -> "Slopes":
-        return replace(self, rows=rows)
+    def sums(self, rows: Relation, strengths: Sequence[float]) -> Statement:
+        """One row of 0, the loss and its slopes."""
+        rows = self.misses(rows, strengths)
+        return rows.statement("Tune", rows.render("methods/tuned/slopes", terms=self.terms))
 
-    def query(self, strengths: Sequence[float] | None) -> Statement:
-        """One row of (0, loss, slopes), or with no strengths a row of products for each slope."""
-        rows = in_folds(self.rows, self.spec)[0]
-        rows = replace(rows, stages=(*rows.stages, *self.lookup_stages)).add(
-            "tuned/slopes", prior=self.prior, strengths=strengths or [0.0] * self.groups
+    def products(self, rows: Relation) -> Statement:
+        """For each slope a row of its number, and its products with all slopes, at strength 0."""
+        rows = self.misses(rows, [0.0] * len(self.terms))
+        select = rows.render(
+            "methods/tuned/products",
+            terms=self.terms,
+            term_j=choose(Sql("j"), self.terms),
+            numbers=numbers(rows.dialect, "j", range(1, len(self.terms) + 1)),
+            many_classes=len(self.prior) > 2,
         )
-        facts = {"groups": self.groups, "classes": len(self.prior), "products": strengths is None}
-        return rows.query("Tune", rows.render("tuned/sums", **facts))
+        return rows.statement("Tune", select)
+
+    def misses(self, rows: Relation, strengths: Sequence[float]) -> Relation:
+        dialect = rows.dialect
+        rows, _ = in_folds(rows, self.spec)
+        rows = replace(rows, stages=(*rows.stages, *self.lookup_stages))
+        offsets = [dialect.literal(weight - self.prior[0]) for weight in self.prior[1:]]
+        addends = [choose(K, offsets, first=2)]
+        for term, strength in zip(self.terms, strengths, strict=True):
+            if strength > 0:
+                addends.append(sql("{} * {}", dialect.literal(strength), term))
+        scored = rows.render("methods/tuned/scored", terms=self.terms, score=add_up(addends))
+        rows = rows.with_stage("Scored", scored, barrier=dialect.firm_barrier(len(self.terms) + 5))
+
+        score, zero = Sql("score"), dialect.literal(0.0)
+        all_odds = self.over_classes(Sql("SUM"), softmax.odds(dialect, score))
+        misses = rows.render(
+            "methods/tuned/misses",
+            terms=self.terms,
+            best=dialect.greatest([zero, self.over_classes(Sql("MAX"), score)]),
+            total=sql("{} + {}", softmax.odds(dialect, zero), all_odds),
+            probability=softmax.probability(dialect, score),
+            other_classes=len(offsets),
+        )
+        return rows.with_stage("Misses", misses, barrier=dialect.firm_barrier(len(self.terms) + 6))
+
+    def over_classes(self, aggregate: Sql, x: Sql) -> Sql:
+        """With two classes there is only one to go over, which saves a sort."""
+        if len(self.prior) == 2:
+            return x
+        return sql("{}({}) OVER (PARTITION BY nbsql_row)", aggregate, x)
+
+
+def with_term_weights(
+    rows: Relation, folds: Sequence[Weights], groups: Sequence[Sequence[Term]]
+) -> Relation:
+    """The stages Coded, Located and TermWeights."""
+    dialect, model, classes = rows.dialect, folds[0].parameters, folds[0].classes
+    inputs = bind(rows.source, model.spec, [model.edges])
+    terms = term_inputs((term for group in groups for term in group), inputs)
+    longest = dialect.tuning.longest_list
+    if dialect.can(dialect.rounded_element) and not dialect.can(dialect.element):
+        longest = MOST_WEIGHTS  # its only lists are of this kind, and far quicker than its joins
+    lookups = Layout(dialect, folds, relative=True, longest_list=longest).lookups(terms)
+    carried = {Sql("n"): Sql("1"), **outcome_columns(rows, classes)}
+    rows = located(coded(rows, codes_of(lookups), carried, by_split=True), lookups, len(classes))
+
+    weight_of = {
+        each.name: term_weight(each, place(number), len(classes))
+        for number, each in enumerate(lookups)
+    }
+    weights = []
+    for group in groups:
+        addends = [weight_of[term.name] for term in group if term.name in weight_of]
+        weights.append(add_up(addends or [dialect.literal(0.0)]))
+    select = rows.render(
+        "methods/tuned/term_weights",
+        weights=weights,
+        joins=joins_of(lookups, staged=True),
+        classes=numbers(dialect, "k", range(2, len(classes) + 1)),
+    )
+    return rows.with_stage("TermWeights", select, barrier=dialect.firm_barrier(len(weights) + 4))
+
+
+def place(lookup_number: int) -> Sql:
+    return sql("place{}", lookup_number)
+
+
+def located(rows: Relation, lookups: Sequence[Lookup], classes: int) -> Relation:
+    kept = [Sql("actual"), Sql("n"), SPLIT]
+    places = {}
+    for number, each in enumerate(lookups):
+        if isinstance(each, ListLookup):
+            places[place(number)] = each.index(staged=True)
+        else:
+            kept += [code.input.alias for code in each.codes]
+    order = Sql("" if rows.dialect.can_materialize else "ORDER BY actual")
+    places[ROW] = sql("ROW_NUMBER() OVER ({})", order) if classes > 2 else Sql("0")
+    columns = list(dict.fromkeys(kept)) + aliased(places)
+    select = rows.render("methods/tuned/located", columns=columns)
+    return rows.with_stage("Located", select, barrier=rows.dialect.firm_barrier(len(columns)))
+
+
+def term_weight(lookup: Lookup, place: Sql, classes: int) -> Sql:
+    """For the class k, less the first class's."""
+    if isinstance(lookup, ListLookup):
+        return listed_weight(lookup, place)
+    weights = [lookup.weight(index, staged=True) for index in range(classes)]
+    of_k = choose(K, weights[1:], first=2)
+    return sql("{} - {}", of_k, weights[0]) if isinstance(lookup, GaussianLookup) else of_k
+
+
+def listed_weight(lookup: ListLookup, place: Sql) -> Sql:
+    dialect = lookup.dialect
+    # Three places keep the statement short.
+    lists = [[round(weight, 3) for weight in own] for own in lookup.lists[1:]]
+    joined = [weight for own in lists for weight in own]
+    index = place if len(lists) == 1 else sql("{} + (k - 2) * {}", place, len(lists[0]))
+    if dialect.can(dialect.rounded_element):
+        return sql("COALESCE({}, 0)", dialect.rounded_element(joined, index))
+    if len(joined) <= dialect.tuning.longest_list:
+        return dialect.element_or_zero(joined, index)
+    return choose(K, [dialect.element_or_zero(own, place) for own in lists], first=2)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbsql.model.parameters import Counts, Edges, Parameters, Weights
-from nbsql.model.spec import NOTHING, PRIOR, Spec, Term
-from nbsql.pipeline.weights import weigh
+from nbsql.model.parameters import Counts, Parameters, Weights
+from nbsql.model.spec import NOTHING, PRIOR, Term
+from nbsql.query.sql import Statement
 from nbsql.train import supervised
+from nbsql.train.counting import count
+from nbsql.train.methods.method import Structure
+from nbsql.train.methods.naive import Naive
 from nbsql.train.methods.tuned import gradient
 from nbsql.train.methods.tuned.descent import descend
 from nbsql.train.methods.tuned.terms import Selection
@@ -18,13 +21,12 @@ RARE = "(nbsql: rare)"
 CURVATURE_ROWS = 2000  # each costs terms squared, and only the first steps depend on them
 
 
-def tune(sample: Sample) -> tuple[Spec, Edges]:
-    spec, dialect = sample.learner.spec, sample.keyed.dialect
+def tune(sample: Sample) -> Structure:
+    spec, dialect = sample.training.spec, sample.dialect
     partners = add_coarse_features(sample, supervised.cut_by_class(sample))
-    classes = len(sample.learner.class_rows)
-    most_cells, most_singles = gradient.limits(dialect, classes)
-    selection = Selection(sample, most_cells)
-    groups = selection.choose(partners, most_singles)
+    classes = len(sample.training.class_rows)
+    selection = Selection(sample, gradient.most_cells(dialect, classes))
+    groups = selection.choose(partners, most_singles=dialect.limits.columns - 200)
     terms = [term for group in groups for term in group]
     folds = fold_weights(sample, terms, selection.most_values) if terms else []
     strengths = fit_strengths(sample, groups, folds) if folds else {}
@@ -37,7 +39,7 @@ def tune(sample: Sample) -> tuple[Spec, Edges]:
         if not chosen.by_name[term.feature].is_words
     }
     edges = {name: own for name, own in sample.edges.items() if name in chosen.by_name}
-    return replace(chosen, strengths=by_name), edges
+    return Structure(replace(chosen, strengths=by_name), edges)
 
 
 def add_coarse_features(sample: Sample, names: Sequence[str]) -> list[str]:
@@ -52,38 +54,39 @@ def add_coarse_features(sample: Sample, names: Sequence[str]) -> list[str]:
             while coarse in sample.features:
                 coarse += "'"
             sample.features[coarse] = replace(sample.features[name], name=coarse)
-            sample.edges[coarse], partners[name] = edges, coarse
+            sample.edges[coarse] = edges
+            partners[name] = coarse
     return list(partners.values())
 
 
 def fit_strengths(
     sample: Sample, groups: list[list[Term]], folds: Sequence[Weights]
 ) -> dict[Term, float]:
-    session = sample.learner.session
+    session = sample.training.session
     size = min(sample.size, MOST_SCORES / (len(folds[0].classes) - 1))
 
-    def sums(stages: gradient.Slopes, strengths: list[float] | None) -> list[list[float]]:
-        rows = sorted(session.rows(stages.query(strengths)))
-        return [[float(total or 0) for total in row[1:]] for row in rows]
+    def sums(query: Statement) -> list[list[float]]:
+        return [[float(total or 0) for total in row[1:]] for row in sorted(session.rows(query))]
 
-    slopes = gradient.Slopes.of(folds, groups, sample.rows(size))
-    few = slopes.over(sample.rows(min(size, CURVATURE_ROWS)))
+    rows = sample.rows(size)
+    slopes = gradient.Slopes.of(folds, groups, rows)
+    few_rows = sample.rows(min(size, CURVATURE_ROWS))
     scale = max(1, size / CURVATURE_ROWS)
-    products = [[total * scale for total in row] for row in sums(few, None)]
+    products = [[total * scale for total in row] for row in sums(slopes.products(few_rows))]
     products = products or [[0.0] * len(groups)] * len(groups)
-    strengths = descend(lambda at: sums(slopes, at)[0], products)
+    strengths = descend(lambda at: sums(slopes.sums(rows, at))[0], products)
     return {term: each for group, each in zip(groups, strengths, strict=True) for term in group}
 
 
 def fold_weights(sample: Sample, terms: Sequence[Term], most_values: int) -> list[Weights]:
     """For each fold, the weights from the other folds. None if the sample has but one class."""
-    learner, edges = sample.learner, [sample.edges]
+    training, edges = sample.training, [sample.edges]
     discrete = [term for term in terms if sample.features[term.feature].is_discrete]
     rows, dealt = gradient.in_folds(sample.rows(), sample.spec_of(discrete))
-    by_fold = learner.count(rows, dealt, edges, gradient.FOLDS)
-    # Every fold must know every class, and a bell has too few parameters to learn rows by heart.
+    by_fold = count(training, rows, dealt, edges, gradient.FOLDS)
+    # Every fold must know every class, and a Gaussian cannot learn rows by heart.
     gaussians = sample.spec_of([term for term in terms if term not in discrete])
-    (total,) = learner.count(sample.rows(), gaussians, edges)
+    (total,) = count(training, sample.rows(), gaussians, edges)
     for counts in by_fold:
         for name in dealt.treated("category"):
             pool_rare_values(counts, name, sample.singles[name], most_values)
@@ -92,7 +95,7 @@ def fold_weights(sample: Sample, terms: Sequence[Term], most_values: int) -> lis
     # Strengths are fitted under the observed priors, which --priors then replaces.
     spec = replace(sample.spec_of(terms), priors={}, uniform=False)
     models = [Parameters(spec, sample.edges, Counts().add(total).add(own, -1)) for own in by_fold]
-    return weigh(models) if len(models[0].classes) > 1 else []
+    return Naive().weights(models) if len(models[0].classes) > 1 else []
 
 
 def pool_rare_values(counts: Counts, name: str, table: CountTable, most: int) -> None:

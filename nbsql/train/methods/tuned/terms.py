@@ -8,7 +8,8 @@ from nbsql.train.sample import Sample, pairs_among, summed_over
 
 MOST_PARTNERS = 32  # features that may be in a pair or triple
 MOST_TRIPLES = 300  # that are counted
-TERM_CELLS, MOST_COUNTS = 1000, 400_000
+TERM_CELLS = 1000
+MOST_COUNTS = 400_000
 REUSE_DISCOUNT = 0.5
 
 
@@ -16,16 +17,18 @@ class Selection:
     """Groups of terms that each get one strength, within what one statement can look up."""
 
     def __init__(self, sample: Sample, most_cells: int) -> None:
-        self.sample, self.room = sample, most_cells
+        self.sample = sample
+        self.room = most_cells
         self.most_values = max(2, most_cells // 4)  # a category is tuned on its commonest values
         self.terms: list[Term] = []
 
     def choose(self, partners: Sequence[str], most_singles: int) -> list[list[Term]]:
         """`partners` has one feature for each column."""
         # Half the terms are singles. Pairs take half of what those leave, and triples the rest.
-        sample, most_terms = self.sample, self.sample.keyed.dialect.most_tuned_terms
+        sample = self.sample
+        most_terms = sample.dialect.tuning.most_tuned_terms
         ranked = without_copies(sample)
-        singles = [Term(name) for name in [*sample.learner.spec.treated("gaussian"), *ranked]]
+        singles = [Term(name) for name in [*sample.training.spec.treated("gaussian"), *ranked]]
         for term in singles:
             if len(self.terms) < most_terms // 2 and self.reserve(term):
                 self.terms.append(term)
@@ -43,7 +46,8 @@ class Selection:
             for name in filter(sample.pairable, ranked)
             if name in partners and len(sample.singles[name]) <= self.most_values
         ]
-        partners, most = partners[:MOST_PARTNERS], most_terms - bool(rest)
+        partners = partners[:MOST_PARTNERS]
+        most = most_terms - 1 if rest else most_terms
         pairs = self.take_best(pairs_among(partners), (most + len(self.terms)) // 2)
         triples: dict[frozenset[str], Term] = {}
         for pair in pairs:
@@ -58,17 +62,21 @@ class Selection:
         cells = self.sample.cells(term) if term.feature in self.sample.singles else 1
         if not term.given and self.sample.features[term.feature].treatment == "category":
             cells = min(cells, self.most_values)
-        fits = cells <= self.room
-        self.room -= cells * fits
-        return fits
+        if cells > self.room:
+            return False
+        self.room -= cells
+        return True
 
     def take_best(self, candidates: Sequence[Term], most: int) -> list[Term]:
         """Prefers terms that tell more than any part of them does, and features not yet used."""
-        sample, start, gains = self.sample, len(self.terms), {}
+        sample = self.sample
+        start = len(self.terms)
+        gains = {}
         candidates = sample.affordable(candidates, min(TERM_CELLS, self.room), MOST_COUNTS)
         for term, table in sample.count_jointly(candidates).items():
             parts = (summed_over(table, position) for position in range(len(term.features)))
-            if (gain := sample.merit(table) - max(0, *map(sample.merit, parts))) > 0:
+            gain = sample.merit(table) - max(0, *map(sample.merit, parts))
+            if gain > 0:
                 gains[term] = gain
         uses: Counter[str] = Counter()
 
@@ -76,7 +84,8 @@ class Selection:
             return gains[term] / (1 + REUSE_DISCOUNT * sum(uses[name] for name in term.features))
 
         while gains and len(self.terms) < most:
-            del gains[best := max(gains, key=worth)]
+            best = max(gains, key=worth)
+            del gains[best]
             if all(best.name != term.name for term in self.terms) and self.reserve(best):
                 self.terms.append(best)
                 uses.update(best.features)

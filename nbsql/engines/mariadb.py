@@ -1,0 +1,160 @@
+"""MariaDB, and all that MySQL shares with it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from typing_extensions import override
+
+from nbsql.data.columns import Table
+from nbsql.query.dialect import CONTROL
+from nbsql.query.facts import Client, ConstantsStyle, Limits, Transactions, Tuning, Types
+from nbsql.query.sql import Sql, sql
+from nbsql.query.writing import WritingDialect
+from nbsql.sessions.alchemy import AlchemySession
+from nbsql.sessions.engine import Engine
+from nbsql.sessions.session import Described
+
+
+class MariaDB(WritingDialect):
+    name = "mariadb"
+    types = Types(
+        bigint="SIGNED",
+        key="VARCHAR(255) COLLATE utf8mb4_bin",
+        long_text="MEDIUMTEXT COLLATE utf8mb4_bin",
+    )
+    limits = Limits(name_bytes=64, category_length=255, statement_length=16_000_000)
+    tuning = Tuning(bundle_cells=3000)
+    transactions = Transactions(survive_errors=True)
+    client = Client(command="mariadb DATABASE < SCRIPT", preamble="SET NAMES utf8mb4;")
+
+    name_quotes = "``"
+    unnameable = CONTROL + r"\U00010000-\U0010ffff"
+    mangled = unnameable + r"\\"  # MySQL stores a view's emoji as question marks
+    constants_style: ConstantsStyle = "union of values"
+    barrier = Sql("LIMIT 18446744073709551615")
+    random = Sql("RAND()")
+    catalog = "mysql"
+    current_schema = Sql("DATABASE()")
+
+    @override
+    def quote_character(self, character: str) -> Sql:
+        return Sql(f"CONVERT(X'{character.encode().hex()}' USING utf8mb4)")
+
+    @override
+    def to_text(self, x: Sql) -> Sql:
+        return sql("CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin", x)
+
+    @override
+    def exact_text(self, x: Sql) -> Sql:
+        return self.to_text(x)
+
+    @override
+    def exact_string(self, text: Sql) -> Sql:
+        return self.to_text(text)
+
+    exact_constant = exact_string
+
+    @override
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """Without a length, a table made from it would only fit today's classes."""
+        return self.to_text(sql("CAST({} AS CHAR(255))", exact))
+
+    @override
+    def concat(self, left: Sql, right: Sql) -> Sql:
+        return sql("CONCAT({}, {})", left, right)
+
+    @override
+    def integer_text(self, x: Sql) -> Sql:
+        return self.to_text(sql("{} + 0", x))
+
+    @override
+    def is_true(self, x: Sql) -> Sql:
+        return sql("{} <> 0", x)
+
+    @override
+    def timestamp_seconds(self, x: Sql) -> Sql:
+        return sql("TIMESTAMPDIFF(MICROSECOND, '1970-01-01', {}) / 1e6", x)
+
+    date_seconds = timestamp_seconds
+
+    @override
+    def time_seconds(self, x: Sql) -> Sql:
+        return sql("TIME_TO_SEC({})", x)
+
+    @override
+    def float32_decimal(self, x: Sql) -> Sql:
+        """Its text has six digits, which are not always enough to give the float back."""
+        return sql("IF(CAST(CAST({x} AS CHAR) AS FLOAT) = {x}, CONCAT({x}) + 0e0, {x} + 0e0)", x=x)
+
+    @override
+    def parse_number(self, text: Sql) -> Sql:
+        pattern = Sql("'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'")
+        return sql("CASE WHEN {0} REGEXP {1} THEN CAST({0} AS DOUBLE) END", text, pattern)
+
+    @override
+    def parse_timestamp(self, text: Sql, pattern: Sql) -> Sql:
+        return sql("CASE WHEN {0} REGEXP {1} THEN CAST({0} AS DATETIME(6)) END", text, pattern)
+
+    @override
+    def raise_error(self, message: Sql, varying: Sql) -> Sql:
+        """The overflow error quotes the expression."""
+        return sql("EXP(1000 + LENGTH({}) + 0 * {})", message, varying)
+
+    @override
+    def index_definitions(self, columns: Sql) -> list[Sql]:
+        return [Sql("line SERIAL PRIMARY KEY"), sql("KEY ({})", columns)]
+
+    @override
+    def swap_tables(self, table: Table, new: Table, old: Table) -> Sql:
+        return sql(
+            "RENAME TABLE {table} TO {old}, {new} TO {table}",
+            table=self.identifier(table),
+            new=self.identifier(new),
+            old=self.identifier(old),
+        )
+
+
+# By the protocol's numbers.
+TYPE_NAMES = {
+    **dict.fromkeys((1, 2, 3, 8, 9, 13, 16), "integer"),
+    **dict.fromkeys((0, 5, 246), "decimal"),
+    **dict.fromkeys((7, 12), "timestamp"),
+    **dict.fromkeys((6, 15, 247, 248, 249, 250, 251, 252, 253, 254), "text"),
+    4: "float",
+    10: "date",
+    11: "time",
+}
+
+
+class MySQLSession(AlchemySession):
+    @override
+    def execute(self, sql: str, stream: bool = False) -> Any:
+        thread_id = getattr(self.connection.connection, "thread_id", None)
+        thread = thread_id() if thread_id else None
+        try:
+            return super().execute(sql, stream)
+        except KeyboardInterrupt:
+            if thread:  # this driver only hangs up, and the server would work on
+                self.kill_query(thread)
+            raise
+
+    def kill_query(self, thread: int) -> None:
+        from sqlalchemy.exc import DBAPIError
+
+        with suppress(DBAPIError), self.connection.engine.connect() as second:
+            second.exec_driver_sql(sql("KILL QUERY {}", thread))
+
+    @override
+    def type_names(self, described: Sequence[Described], relation: Sql) -> list[str]:
+        names = [column.name for column in described]
+        [character_sets] = self.ask("mysql/character_sets", relation=relation, names=names)
+        result = []
+        for column, character_set in zip(described, character_sets, strict=True):
+            type_name = TYPE_NAMES.get(column.type, "")
+            is_blob = type_name == "text" and character_set == "binary"
+            result.append("blob" if is_blob else type_name)
+        return result
+
+
+ENGINE = Engine(dialect=MariaDB(), driver="mariadb+pymysql", extra="mysql", session=MySQLSession)

@@ -1,0 +1,152 @@
+"""SQL Server, written from its manual. The tests parse its SQL, and cannot run it."""
+
+from collections.abc import Sequence
+
+from typing_extensions import override
+
+from nbsql.data.columns import Table
+from nbsql.query.dialect import CONTROL, Dialect
+from nbsql.query.facts import Client, Limits, Transactions, Types
+from nbsql.query.sql import Sql, sql
+from nbsql.query.writing import WritingDialect, in_brackets, with_stages
+from nbsql.sessions.engine import Engine
+
+
+class SQLServer(WritingDialect):
+    name = "mssql"
+    types = Types(
+        double="FLOAT",
+        key="NVARCHAR(450) COLLATE Latin1_General_100_BIN2",
+        long_text="NVARCHAR(MAX) COLLATE Latin1_General_100_BIN2",
+        true="CAST(1 AS BIT)",
+        false="CAST(0 AS BIT)",
+    )
+    limits = Limits(name_bytes=128, category_length=450)
+    transactions = Transactions(tables=True, begin="BEGIN TRANSACTION")
+    client = Client(
+        command="sqlcmd -b -x -I -f 65001 -d DATABASE -i SCRIPT",
+        preamble="SET XACT_ABORT ON; SET NOCOUNT ON;\nGO",
+        batch_end="GO",
+    )
+
+    name_quotes = "[]"
+    mangled = CONTROL + "$"
+    ln = Sql("LOG")
+    catalog = "mssql"
+    recursive = Sql()
+
+    @override
+    def quote_text(self, text: str) -> Sql:
+        return sql("N{}", super().quote_text(text))
+
+    @override
+    def quote_character(self, character: str) -> Sql:
+        return sql("NCHAR({})", ord(character))
+
+    @override
+    def to_text(self, x: Sql) -> Sql:
+        return sql("CAST({} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2", x)
+
+    exact_text = to_text
+
+    @override
+    def exact_string(self, text: Sql) -> Sql:
+        return self.to_text(text)
+
+    exact_constant = exact_string
+
+    @override
+    def concat(self, left: Sql, right: Sql) -> Sql:
+        return sql("({} + {})", left, right)
+
+    @override
+    def trim_zeros(self, text: Sql) -> Sql:
+        return sql("REPLACE(RTRIM(REPLACE({}, N'0', N' ')), N' ', N'0')", text)
+
+    @override
+    def decimal_text(self, x: Sql) -> Sql:
+        return self.to_text(sql("CAST({} AS DECIMAL(30, 10))", x))
+
+    @override
+    def full_float_text(self, x: Sql) -> Sql:
+        return sql("CONVERT(VARCHAR(30), {}, 3)", x)
+
+    @override
+    def date_text(self, x: Sql) -> Sql:
+        return self.to_text(sql("CONVERT(NVARCHAR(10), {}, 23)", x))
+
+    @override
+    def hex(self, text: Sql) -> Sql:
+        utf8 = sql("CAST({} COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))", text)
+        return sql("CONVERT(VARCHAR(MAX), CAST({} AS VARBINARY(MAX)), 2)", utf8)
+
+    @override
+    def is_true(self, x: Sql) -> Sql:
+        return sql("{} = 1", x)
+
+    @override
+    def timestamp_seconds(self, x: Sql) -> Sql:
+        return sql("DATEDIFF_BIG(MILLISECOND, '1970-01-01', {}) / 1e3", x)
+
+    date_seconds = timestamp_seconds
+
+    @override
+    def parse_number(self, text: Sql) -> Sql:
+        return sql("TRY_CAST(NULLIF(TRIM({}), N'') AS FLOAT)", text)
+
+    greatest = Dialect.greatest  # the functions came with SQL Server 2022
+    least = Dialect.least
+
+    @override
+    def raise_error(self, message: Sql, varying: Sql) -> Sql:
+        return sql("CAST(CONCAT({}, LEFT(CAST({} AS NVARCHAR(30)), 0)) AS INT)", message, varying)
+
+    @override
+    def first_rows(self, relation: Sql, count: int) -> Sql:
+        return sql("SELECT TOP {} * FROM {} t", count, relation)
+
+    @override
+    def work_table(self, beside: Table, purpose: str) -> Table:
+        return Table((f"#nbsql_{purpose}",))
+
+    @override
+    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
+        steps = []
+        for table, definition in definitions.items():
+            name, create = self.name_as_text(table), self.create_table(table, definition)
+            steps.append(sql("IF OBJECT_ID({}, N'U') IS NULL {}", name, create))
+        return steps
+
+    @override
+    def create_missing_like(self, table: Table, original: Table) -> list[Sql]:
+        create = sql(
+            "IF OBJECT_ID({name}) IS NULL SELECT * INTO {table} FROM {original} WHERE 1 = 0",
+            name=self.name_as_text(table),
+            table=self.identifier(table),
+            original=self.identifier(original),
+        )
+        return [create]
+
+    @override
+    def create_from(self, table: Table, stages: Sequence[Sql], select: Sql) -> Sql:
+        result = sql("Result AS {}", in_brackets(select))
+        into = sql("SELECT * INTO {} FROM Result", self.identifier(table))
+        return with_stages([*stages, result], into)
+
+    @override
+    def insert_from(self, into: Sql, stages: Sequence[Sql], select: Sql) -> Sql:
+        return with_stages(stages, sql("INSERT INTO {}\n{}", into, select))
+
+    @override
+    def create_view(self, view: Table, query: Sql, replacing: bool) -> list[Sql]:
+        create = Sql("CREATE OR ALTER" if replacing else "CREATE")
+        return [sql("{} VIEW {} AS\n{}", create, self.identifier(view), query)]
+
+    @override
+    def delete_all(self, table: Table) -> Sql:
+        return sql("DELETE FROM {} WITH (TABLOCKX)", self.identifier(table))
+
+
+ENGINE = Engine(
+    dialect=SQLServer(), aliases=("tsql", "sqlserver"), driver="mssql+pyodbc", extra="mssql"
+)

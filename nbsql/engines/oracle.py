@@ -1,0 +1,150 @@
+"""Oracle, written from its manual. The tests cannot run its SQL."""
+
+import re
+
+from typing_extensions import override
+
+from nbsql.data.columns import Table
+from nbsql.query.dialect import CONTROL, Dialect
+from nbsql.query.facts import Client, ConstantsStyle, Limits, Transactions, Types
+from nbsql.query.sql import Sql, raw, sql
+from nbsql.query.writing import WritingDialect
+from nbsql.sessions.engine import Engine
+
+NAME_IN_USE = -955
+NO_SUCH_TABLE = -942
+
+
+class Oracle(WritingDialect):
+    name = "oracle"
+    types = Types(
+        double="BINARY_DOUBLE",
+        bigint="NUMBER(19)",
+        key="VARCHAR2(250 CHAR)",
+        long_text="VARCHAR2(4000)",
+        true="1",
+        false="0",
+    )
+    limits = Limits(name_bytes=128, category_length=250, rows_per_insert=500)
+    transactions = Transactions(begin="")
+    client = Client(
+        command="NLS_LANG=.AL32UTF8 sqlplus USER@SERVICE @SCRIPT",
+        preamble=(
+            "WHENEVER SQLERROR EXIT FAILURE ROLLBACK\n"
+            "SET DEFINE OFF\n"
+            "SET SQLBLANKLINES ON\n"
+            "SET LINESIZE 32767\n"
+            "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY NLS_COMP = BINARY;"
+        ),
+    )
+
+    unnameable = CONTROL + '"'
+    constants_style: ConstantsStyle = "unions"
+    from_nothing = Sql(" FROM dual")
+    catalog = "oracle"
+    current_schema = Sql("SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')")
+    recursive = Sql()
+
+    @override
+    def quote_name(self, name: str) -> str:
+        # Oracle stores an unquoted name in capitals, so that is what a plain name means.
+        return super().quote_name(name.upper() if re.fullmatch(r"[a-z]\w*", name) else name)
+
+    @override
+    def quote_float(self, value: float) -> Sql:
+        return Sql(f"({value!r}d)" if repr(value)[0] == "-" else f"{value!r}d")
+
+    @override
+    def to_text(self, x: Sql) -> Sql:
+        return sql("TO_CHAR({})", x)
+
+    @override
+    def exact_text(self, x: Sql) -> Sql:
+        return sql("TO_CHAR({}) COLLATE BINARY", x)
+
+    @override
+    def exact_string(self, text: Sql) -> Sql:
+        return self.exact_text(text)
+
+    @override
+    def trim_spaces(self, text: Sql) -> Sql:
+        return sql("RTRIM({}, ' ')", text)
+
+    @override
+    def decimal_text(self, x: Sql) -> Sql:
+        return sql("TO_CHAR(CAST({} AS NUMBER), 'FM999999999999999990.999999999999999')", x)
+
+    @override
+    def date_text(self, x: Sql) -> Sql:
+        return sql("TO_CHAR({}, 'YYYY-MM-DD')", x)
+
+    @override
+    def hex(self, text: Sql) -> Sql:
+        return sql("RAWTOHEX(UTL_I18N.STRING_TO_RAW({}, 'AL32UTF8'))", text)
+
+    @override
+    def to_date(self, text: Sql) -> Sql:
+        return sql("TO_DATE({}, 'YYYY-MM-DD')", text)
+
+    @override
+    def is_true(self, x: Sql) -> Sql:
+        return sql("{} = 1", x)
+
+    @override
+    def timestamp_seconds(self, x: Sql) -> Sql:
+        return sql("ROUND((CAST({} AS DATE) - DATE '1970-01-01') * 86400)", x)
+
+    date_seconds = timestamp_seconds
+
+    @override
+    def parse_number(self, text: Sql) -> Sql:
+        return sql("TO_BINARY_DOUBLE(TRIM({}) DEFAULT NULL ON CONVERSION ERROR)", text)
+
+    mod = Dialect.mod
+    first_rows = Dialect.first_rows
+
+    @override
+    def raise_error(self, message: Sql, varying: Sql) -> Sql:
+        return sql("TO_NUMBER({} || SUBSTR(TO_CHAR({}), 1, 0))", message, varying)
+
+    @override
+    def catalog_schema(self, table: Table) -> Sql:
+        return self.catalog_entry(Table(table.schema)) if table.schema else self.current_schema
+
+    @override
+    def catalog_entry(self, table: Table) -> Sql:
+        """A quoted name, less its quotes, is the name in the catalog."""
+        return self.literal(self.quote_name(table.name)[1:-1])
+
+    @override
+    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
+        return [
+            ignoring(NAME_IN_USE, self.create_table(table, definition))
+            for table, definition in definitions.items()
+        ]
+
+    @override
+    def drop_table(self, table: Table) -> Sql:
+        return ignoring(NO_SUCH_TABLE, sql("DROP TABLE {}", self.identifier(table)))
+
+    @override
+    def rename_table(self, old: Table, new: Table) -> Sql:
+        return super().rename_table(old, Table((new.name,)))
+
+    @override
+    def lock_table(self, table: Table) -> Sql:
+        return sql("LOCK TABLE {} IN EXCLUSIVE MODE", self.identifier(table))
+
+
+def ignoring(error: int, statement: Sql) -> Sql:
+    """19c has no IF EXISTS. The quotes are marked apart, so that a script may wrap the text."""
+    return sql(
+        "BEGIN EXECUTE IMMEDIATE {quote}{statement}{quote};\n"
+        "EXCEPTION WHEN OTHERS THEN IF SQLCODE <> {error} THEN RAISE; END IF; END;",
+        quote=raw("'"),
+        statement=Sql(statement.replace("'", "''")),
+        error=error,
+    )
+
+
+ENGINE = Engine(dialect=Oracle(), driver="oracle+oracledb", extra="oracle")

@@ -1,0 +1,99 @@
+"""Adds counts to a model's, or takes them out. Live runs and scripts share these stages."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from nbsql.errors import Error
+from nbsql.model.parameters import DUST, Counts, Parameters
+from nbsql.model.spec import PRIOR, Spec
+from nbsql.pipeline.in_process import run_in_process
+from nbsql.pipeline.priors import AnyQuery
+from nbsql.pipeline.shape import COUNT_COLUMNS, Shape
+from nbsql.query.dialect import fail
+from nbsql.query.expressions import only_if
+from nbsql.query.sql import Sql, Statement, sql
+from nbsql.query.stages import Query, select_from
+
+
+class Fault(IntEnum):
+    TOO_MUCH = 1
+    IMPRECISE = 2
+    RESPELT = 3
+
+
+# A script cannot name the attribute or the class, and a live run can.
+MESSAGES = {
+    Fault.TOO_MUCH: "These rows hold more than the model has learned. Nothing was forgotten.",
+    Fault.IMPRECISE: (
+        "These values of {attribute} are so far from the rest that the Gaussian sums no longer"
+        " hold the rest precisely. Nothing was forgotten; fit again without them."
+    ),
+    Fault.RESPELT: "The model spells {label} in another way, as with 1 and 1.0. Spell them alike.",
+}
+
+
+def judged(
+    query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence[Sql] = ()
+) -> AnyQuery:
+    """The `stored` counts plus or less those of AttrClass, each with its Fault or 0."""
+    dialect, shape = query.dialect, Shape.of(spec)
+    query = query.add(
+        "Summed",
+        "pipeline/update/summed",
+        shape=shape,
+        stored=stored,
+        sign=sign,
+        guards=guards,
+        dust=DUST,
+    )
+    is_one_to_a_row = Sql("1 = 0" if spec.long else "1 = 1")
+    if words := spec.treated("multinomial", "bernoulli"):
+        is_one_to_a_row = sql("attribute NOT IN ({})", dialect.literals(words))
+    class_number = None
+    if spec.target_kind == "text" or spec.long:  # other kinds have one spelling for each class
+        is_prior = sql("attribute = {}", dialect.literal(PRIOR))
+        class_number = only_if(is_prior, dialect.parse_number(Sql("class")))
+    return query.add(
+        "Judged",
+        "pipeline/update/judged",
+        shape=shape,
+        sign=sign,
+        faults={fault.name: fault.value for fault in Fault},
+        is_one_to_a_row=is_one_to_a_row,
+        class_number=class_number,
+    )
+
+
+def merged(query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence[Sql]) -> AnyQuery:
+    """For a script: the new counts, or an error at the first fault."""
+    faults = [Fault.RESPELT] if sign > 0 else [Fault.TOO_MUCH]
+    if sign < 0 and spec.treated("gaussian"):
+        faults.append(Fault.IMPRECISE)
+    refusals = {}
+    for fault in faults:
+        message = MESSAGES[fault].format(attribute="a feature", label="a label of these rows")
+        refusals[fault.value] = fail(query.dialect, message, Sql("fault"))
+    query = judged(query, spec, stored, sign, guards)
+    return query.add("Merged", "pipeline/update/merged", shape=Shape.of(spec), refusals=refusals)
+
+
+def changed(model: Parameters, counts: Counts, sign: int) -> Parameters:
+    """For a live run."""
+    shape = Shape.of(model.spec)
+    columns = shape.only(COUNT_COLUMNS)
+
+    def build(query: Query) -> Statement:
+        query = query.with_constants(
+            "Stored", columns, model.counts.rows(shape.pairs, shape.moments)
+        )
+        query = query.with_constants("AttrClass", columns, counts.rows(shape.pairs, shape.moments))
+        wanted = [Sql("fault"), *shape.padded(COUNT_COLUMNS)[1:]]
+        query = judged(query, model.spec, Sql("Stored"), sign)
+        return query.statement("Update", select_from(Sql("Judged"), wanted))
+
+    rows = run_in_process(build, model.counts.size() + counts.size())
+    faulty = [row for row in rows if row[0]]
+    if faulty:
+        fault, attribute, _, _, label, *_ = min(faulty, key=lambda row: row[0])
+        raise Error(MESSAGES[Fault(fault)].format(attribute=repr(attribute), label=repr(label)))
+    return Parameters(model.spec, model.edges, Counts.from_rows(row[1:] for row in rows))

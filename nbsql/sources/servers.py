@@ -1,0 +1,42 @@
+"""Opens a session through SQLAlchemy."""
+
+import sqlalchemy as sa
+
+from nbsql.engines import find_engine
+from nbsql.errors import Error, UsageError, missing_extra
+from nbsql.sessions.alchemy import AlchemySession, complaint_of
+from nbsql.sessions.failures import error_for
+from nbsql.sessions.standard import StandardSession
+
+
+def create_engine(text: str | sa.URL) -> sa.Engine:
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        raise UsageError("SOURCE is not a URL of the form driver://user@host/database.") from None
+    if "@" in f"{url.host}{url.database}" and url.password:
+        raise UsageError("The URL has more than one @. Write an @ in a password as %40.")
+    engine = find_engine(url.get_backend_name())
+    if engine and engine.driver and "+" not in url.drivername:
+        url = url.set(drivername=engine.driver)
+    try:
+        return sa.create_engine(url, poolclass=sa.NullPool)
+    except (ImportError, sa.exc.NoSuchModuleError) as failure:
+        if engine and url.drivername == engine.driver:
+            raise missing_extra(f"A {url.get_backend_name()} URL", engine.extra) from None
+        raise Error(f"Install the driver for {url.drivername} URLs ({failure}).") from None
+    except (sa.exc.ArgumentError, ValueError, TypeError):
+        raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
+
+
+def server_session(source: sa.Engine | sa.Connection) -> AlchemySession:
+    owned = isinstance(source, sa.Engine)
+    try:
+        connection = source.connect() if isinstance(source, sa.Engine) else source
+    except Exception as failure:  # some drivers raise their transport's errors unwrapped
+        raise error_for("Connect", complaint_of(failure, source.engine.url)) from None
+    driver = connection.dialect
+    name = "mariadb" if getattr(driver, "is_mariadb", False) else driver.name.split(".")[0]
+    if engine := find_engine(name):
+        return engine.session(connection, owned, engine.dialect)
+    return StandardSession(connection, owned, name)

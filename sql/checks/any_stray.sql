@@ -1,0 +1,4 @@
+(
+  SELECT 1 AS one FROM {{ rows | indent }} t
+  WHERE {{ conditions | join("\nOR ") | indent(2) }}
+)

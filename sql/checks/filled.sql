@@ -1,0 +1,1 @@
+(SELECT 1 AS one FROM {{ rows }} t WHERE {{ value }} IS NOT NULL)

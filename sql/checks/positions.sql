@@ -1,0 +1,1 @@
+SELECT {{ position }} FROM {{ rows }} t ORDER BY 1

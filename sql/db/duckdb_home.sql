@@ -1,6 +1,0 @@
-SELECT table_catalog, table_schema
-FROM (
-{% include "db/duckdb_named.sql" %}
-
-)
-WHERE is_elsewhere

@@ -1,1 +1,0 @@
-KILL QUERY {{ thread }}

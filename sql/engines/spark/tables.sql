@@ -1,0 +1,1 @@
+SHOW TABLES{% if schema %} IN {{ schema | ident }}{% endif %}

@@ -1,0 +1,1 @@
+SHOW VIEWS{% if schema %} IN {{ schema | ident }}{% endif %}

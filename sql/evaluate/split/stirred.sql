@@ -1,0 +1,1 @@
+SELECT t.*, {{ stirred }} AS nbsql_draw{{ step }} FROM {{ rows }} t

@@ -1,0 +1,3 @@
+LEFT JOIN (
+  {{ weights | indent }}
+) {{ alias }} ON {{ matches }}

@@ -1,0 +1,1 @@
+SELECT * FROM {{ table | ident }} WHERE class IS NOT NULL AND freq > 0

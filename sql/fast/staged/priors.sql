@@ -1,0 +1,1 @@
+SELECT class, freq FROM ({{ labelled }}) WHERE attribute = {{ prior }}

@@ -1,0 +1,6 @@
+SELECT {{ keep | join }},
+{% for column in columns %}
+  {{ column | indent }}{{ comma(loop) }}
+{% endfor %}
+FROM {{ rows }} t
+{{ attributes }}

@@ -1,0 +1,8 @@
+-- Best: each row's highest score{% if cutoff %}, and the highest but for the positive class's{% endif %}.
+SELECT f.*, k.class_rank,
+{% if cutoff %}
+  k.positive, MAX(CASE WHEN k.positive = 0 THEN score END) OVER (PARTITION BY nbsql_row) AS rival,
+{% endif %}
+  MAX(score) OVER (PARTITION BY nbsql_row) AS best
+FROM Fit f
+JOIN {{ priors }} k ON k.class = f.class{% if shape.split %} AND k.split = f.nbsql_split{% endif %}

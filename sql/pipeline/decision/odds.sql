@@ -1,0 +1,17 @@
+-- Odds: the highest score wins, and a tie goes to the greatest class.
+SELECT {{ carried | join }}, o.*
+FROM Numbered t
+JOIN (
+  SELECT nbsql_row, MAX(best) AS best, SUM({{ odds }}) AS total,
+{% for label in wanted %}
+    MAX(CASE WHEN class = {{ label }} THEN score END) AS s{{ loop.index }},
+{% endfor %}
+{% if cutoff %}
+    MAX(rival) AS rival, MAX(positive * class_rank) AS positive,
+    MAX(CASE WHEN positive = 1 THEN score END) AS positive_score,
+    MAX(CASE WHEN positive = 0 AND {{ is_highest }} THEN class_rank END) AS highest
+{% else %}
+    MAX(CASE WHEN {{ is_highest }} THEN class_rank END) AS highest
+{% endif %}
+  FROM Best GROUP BY nbsql_row
+) o ON o.nbsql_row = t.nbsql_row

@@ -1,0 +1,14 @@
+-- Grid: every known value with every class, including the pairs that never occurred.
+SELECT {{ shape.keys_of("v") }}, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS {{ DOUBLE }}) AS seen
+{% if shape.moments %}
+  , v.pooled_total, v.pooled_squares, c.total, c.squares
+{% endif %}
+FROM (SELECT {{ shape.keys }}, CAST(SUM(freq) AS {{ DOUBLE }}) AS pooled
+  {%- if shape.moments %}, SUM(total) AS pooled_total, SUM(squares) AS pooled_squares{% endif +%}
+  FROM {{ counts }} WHERE attribute <> {{ PRIOR }} GROUP BY {{ shape.keys }}) v
+{% if shape.split %}
+JOIN {{ priors }} k ON k.split = v.split
+{% else %}
+CROSS JOIN {{ priors }} k
+{% endif %}
+LEFT JOIN {{ counts }} c ON {{ shape.same_keys("c", "v") }} AND c.class = k.class

@@ -1,0 +1,2 @@
+-- Count: how many rows this writes.
+SELECT COUNT(*) AS rows_written FROM {{ table | ident }}

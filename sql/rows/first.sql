@@ -1,3 +1,0 @@
-FirstRows AS (
-  {{ d.first_rows(source.relation, count) | indent }}
-)

@@ -1,1 +1,0 @@
-SELECT {{ m.cell(source.position) }} FROM {{ source.relation }} t ORDER BY 1

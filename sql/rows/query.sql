@@ -1,0 +1,4 @@
+{# The line break ends any comment that closes --query. #}
+(
+  {{ select }}
+)

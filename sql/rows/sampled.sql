@@ -1,0 +1,5 @@
+SELECT * FROM {{ rows }} t
+WHERE {{ draw }} < {{ limit }}
+{% if sorts %}
+ORDER BY nbsql_key
+{% endif %}

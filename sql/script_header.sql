@@ -1,0 +1,30 @@
+-- {{ title }} Written by nbsql for {{ engine }}.
+-- Reads:       {{ reads | join }}
+{% if job in ("fit", "update", "forget") %}
+  {% if job == "fit" %}
+-- Creates:     {{ writes | join }}
+  {% else %}
+-- Changes:     {{ writes | join }}
+  {% endif %}
+  {% if has_transactions %}
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
+-- If it fails: the previous model stays whole{% if job == "fit" %}. Safe to run twice{% endif +%}
+  {% else %}
+-- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
+-- If it fails: the previous model stays whole, or during the last renames there is none
+    {%- if job == "fit" %}. Safe to run twice{% endif +%}
+  {% endif %}
+{% elif writes %}
+-- Creates:     {{ writes | join }}
+-- Privileges:  SELECT on what it reads; the right to create{% if replace %}, empty and fill{% endif %} what it creates
+{% else %}
+-- Creates:     nothing
+-- Privileges:  SELECT on what it reads
+{% endif %}
+{% if command %}
+-- Run:         {{ command }}
+{% endif %}
+{% if preamble %}
+
+{{ preamble }}
+{% endif %}

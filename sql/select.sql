@@ -1,1 +1,0 @@
-SELECT {{ names | map("safe") | join }} FROM {{ relation }}

@@ -1,0 +1,1 @@
+DELETE FROM {{ table | ident }}{% if always %} WHERE {{ always }}{% endif %}

@@ -1,0 +1,1 @@
+SELECT {{ columns | join }} FROM {{ table | ident }} WHERE 1 = 0
