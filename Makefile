@@ -43,7 +43,7 @@ bench-accuracy: $(VENV)/has-bench
 	$(BIN)/python benchmarks/accuracy.py $(DATA)
 
 examples: $(VENV)/has-base
-	for dialect in duckdb sqlite postgresql mariadb mysql spark trino mssql oracle; do \
+	for dialect in $$($(BIN)/python -c 'from nbsql.engines import engine_names; print(*engine_names())'); do \
 	  $(BIN)/nbsql emit fit --dialect $$dialect --table lenses --target lens --id id \
 	    --columns id:integer,age:text,prescription:text,astigmatic:text,tears:text,lens:text \
 	    > docs/examples/$$dialect.sql || exit 1; \

@@ -119,7 +119,7 @@ class FitRequest(RowsRequest):
 
     @override
     def check(self) -> None:
-        check_learning(self.learning, self.given)
+        check_learning(self.learning)
 
 
 class EvaluateRequest(RowsRequest):
@@ -132,7 +132,7 @@ class EvaluateRequest(RowsRequest):
 
     @override
     def check(self) -> None:
-        check_learning(self.learning, self.given)
+        check_learning(self.learning)
 
 
 class ScoreRequest(RowsRequest):
@@ -285,13 +285,13 @@ SCRIPT_REQUESTS: list[type[Request]] = [
 ]
 
 
-def check_learning(options: ModelOptions, given: frozenset[str]) -> None:
-    """Only when learning: a blind update must repeat whatever floor its model records."""
+def check_learning(options: ModelOptions) -> None:
+    """Only when learning: a blind update must repeat whatever its model records."""
     require(
         options.floor == ModelOptions.floor or options.smoothing in (None, "floor", "fixed-floor"),
         f"--floor has no effect with --smoothing {options.smoothing}.",
     )
-    method_named(options.method).check(options, given)
+    method_named(options.method).check(options)
 
 
 def require_cutoff_for_positive(decision: DecisionOptions) -> None:

@@ -89,7 +89,7 @@ def nests_ids(rows: Relation) -> Sql:
         has_no_id=all_null(ids),
     )
     message = (
-        "Rows that share an --id lie in more than one --group, so both cannot stay together."
+        "Rows that share an --id lie in more than one --group."
         " Give only one, and --exclude the other."
     )
     return insist_on_none(rows.dialect, torn, message)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from nbsql.query.cell import Cell, is_finite
-from nbsql.query.expressions import all_of, case, choose, in_groups, only_if
+from nbsql.query.expressions import all_of, case, choose, in_groups
 from nbsql.query.relation import SPLIT
 from nbsql.query.sql import Piece, Sql, sql
 
@@ -36,7 +36,7 @@ def bin_of(
         searches[tuple(edges)] = search(x, tops, outcomes, may_be_null=not conditions)
     choices = [searches[tuple(edges)] for edges in edges_by_split]
     found = choices[0] if len(searches) == 1 else choose(SPLIT, choices)
-    return only_if(all_of(conditions), found) if conditions else found
+    return sql("CASE WHEN {} THEN\n  {} END", all_of(conditions), found) if conditions else found
 
 
 def search(x: Sql, tops: Sequence[Sql], outcomes: Sequence[Piece], may_be_null: bool) -> Sql:

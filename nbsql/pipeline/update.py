@@ -25,8 +25,8 @@ class Fault(IntEnum):
 MESSAGES = {
     Fault.TOO_MUCH: "These rows hold more than the model has learned. Nothing was forgotten.",
     Fault.IMPRECISE: (
-        "These values of {attribute} are so far from the rest that the Gaussian sums no longer"
-        " hold the rest precisely. Nothing was forgotten; fit again without them."
+        "These values of {attribute} are too far from the rest for the Gaussian sums."
+        " Nothing was forgotten; fit again."
     ),
     Fault.RESPELT: "The model spells {label} in another way, as with 1 and 1.0. Spell them alike.",
 }

@@ -91,6 +91,6 @@ def words_of(line: str) -> list[Word]:
 def break_cost(before: str, after: str) -> float:
     if before.endswith("-"):  # SQL*Plus would take it for a hyphen, and drop it
         return 10_000
-    if before.endswith(",") or after in CLAUSES:
+    if before.endswith(",") or (after in CLAUSES and not before.endswith("CASE")):
         return 0
     return 1.5 if after == "THEN" else 4

@@ -1,7 +1,7 @@
 -- Coded: each feature, ready to be looked up.
 SELECT
 {% for column in columns %}
-  {{ column }}{{ comma(loop) }}
+  {{ column | indent }}{{ comma(loop) }}
 {% endfor %}
 FROM {{ rows }} t
 {% for each in binned %}

@@ -1,5 +1,5 @@
 {# The same scores as pipeline/fit.sql, with a column for each class and no regrouping. #}
--- Fit: for each class, the log prior plus the sum of the logs{% if relative %}, less those of the first class{% endif %}.
+-- Fit: for each class, the log prior plus the sum of the logs{% if relative %}, each less the first class's{% endif %}.
 SELECT
 {% for column in carried %}
   {{ column }},

@@ -151,7 +151,8 @@ def test_published_answers(engine, public_data):
                 joint = math.exp(row[f"score_{label}"] or -math.inf)
                 assert joint == approx(share, **case["tolerance"]), path.name
             published = query.get("probabilities") or query.get("joint")
-            winner = query.get("class") or max(published, key=published.get)
+            # A tie goes to the greatest class.
+            winner = query.get("class") or max(published, key=lambda c: (published[c], c))
             assert row.predicted == winner, path.name
         expected = case.get("on_training_rows", {})
         result = (

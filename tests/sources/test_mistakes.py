@@ -42,7 +42,7 @@ def test_forgetting_cannot_corrupt_a_gaussian_feature(engine, x, learned):
     engine.table("odd", columns, [(x, "a")])
     model = engine.connect().fit("t", target="y", gaussian="x")
     before = (model.update("odd") if learned else model).parameters
-    cause = "so far from the rest" if learned else "more than the model has learned"
+    cause = "too far from the rest" if learned else "more than the model has learned"
     with pytest.raises(nbsql.Error, match=f"{cause}.*Nothing was forgotten"):
         model.forget("odd")
     engine.release()

@@ -1,18 +1,13 @@
 """Models that format version 1 wrote must keep their answers. Never regenerate tests/stored."""
 
-import json
 import sqlite3
-from pathlib import Path
 
-import duckdb
 import pytest
 from pytest import approx
+from stored_models import ANSWERS, STORED, VERSION_1, restored
 
 import nbsql
 
-STORED = Path(__file__).parent.parent / "stored"
-VERSION_1 = STORED / "version1"
-ANSWERS = json.loads((VERSION_1 / "answers.json").read_text())  # P(yes) for the ids 1 to 40
 ROW = {"color": "red", "size": "S", "x": 2.5, "z": 1.0, "note": "big big cat"}
 LONG = "id,attribute,val"
 
@@ -39,16 +34,6 @@ def test_todays_scripts_accept_version_1_tables(db):
     connection.executescript(view + nbsql.emit.update("plain", source=db, model="nb_plain"))
     assert len(connection.execute("SELECT * FROM live").fetchall()) == 40
     assert sum(db.model("nb_plain").parameters.class_rows.values()) == 80
-
-
-def restored(engine):
-    """A connection with the rows, and the model tables as that engine held them."""
-    script = "".join((VERSION_1 / f"{name}.sql").read_text() for name in ("rows", engine))
-    if engine == "duckdb":
-        return duckdb.connect().execute(script)
-    connection = sqlite3.connect(":memory:", isolation_level=None)
-    connection.executescript(script)
-    return connection
 
 
 def rows_for(name):

@@ -11,7 +11,7 @@ from nbsql.pipeline.inputs import Input
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import aliased, case, only_if
 from nbsql.query.relation import SPLIT, Relation
-from nbsql.query.sql import Piece, Sql, sql
+from nbsql.query.sql import Piece, Sql, indent, sql
 
 UNLISTED = 10**9  # the size of a code that has no list of values
 
@@ -94,7 +94,7 @@ def bisect(
     is_lower = sql("{} < {}", key, dialect.literal(values[half]))
     lower = bisect(dialect, key, values[:half], entries[:half], longest)
     upper = bisect(dialect, key, values[half:], entries[half:], longest)
-    return case([(is_lower, lower)], otherwise=upper)
+    return sql("CASE WHEN {}\n  THEN {}\n  ELSE {} END", is_lower, indent(lower), indent(upper))
 
 
 class Binned(NamedTuple):

@@ -10,7 +10,7 @@ from nbsql.pipeline.scorer import Scorer
 from nbsql.pipeline.softmax import BEST, RIVAL
 from nbsql.query.expressions import add_up, aliased
 from nbsql.query.relation import Relation
-from nbsql.query.sql import Sql, remark, sql
+from nbsql.query.sql import Sql, indent, remark, sql
 
 FEW_CLASSES = 4  # up to here, finding the best score anew at each use beats a barrier
 
@@ -71,7 +71,7 @@ def fast_fit(
 
 def score(lookups: Sequence[Lookup], class_index: int, staged: bool) -> Sql:
     addends = [
-        sql("/* {} */ {}", remark(each.name), each.weight(class_index, staged))
+        sql("/* {} */ {}", remark(each.name), indent(each.weight(class_index, staged)))
         for each in lookups
         if class_index > 0 or not each.relative
     ]

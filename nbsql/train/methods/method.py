@@ -1,7 +1,7 @@
 """What the rest of nbsql asks of a method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nbsql.errors import Error
@@ -25,8 +25,8 @@ class Structure(NamedTuple):
 class Method(ABC):
     can_update: bool  # more rows only add to its counts, so that update and forget work
 
-    def check(self, options: ModelOptions, given: Collection[str]) -> None:  # noqa: B027
-        """Refuses the options that it cannot honour. `given` names those that were not left out."""
+    def check(self, options: ModelOptions) -> None:  # noqa: B027
+        """Refuses the options that it cannot honour."""
 
     def adjusted(self, spec: Spec) -> Spec:
         """With any rule of its own."""

@@ -1,4 +1,8 @@
--- Smoothed: P(value | class).{% if floors %} Zero becomes the floor, kept under what one sighting would earn.{% endif +%}
+{% if floors %}
+-- Smoothed: P(value | class). Zero becomes the floor, kept under what one sighting would earn.
+{% else %}
+-- Smoothed: P(value | class).
+{% endif %}
 {% if multinomial or bernoulli %}
 SELECT {{ shape.keys }}, class,
   CASE

@@ -21,14 +21,10 @@ from nbsql.train.training import Training
 
 class Tuned(Naive):
     @override
-    def check(self, options: ModelOptions, given: Collection[str]) -> None:
+    def check(self, options: ModelOptions) -> None:
         require(
             options.smoothing != "none",
             "--method tuned cannot weigh a probability of zero. Leave out --smoothing none.",
-        )
-        require(
-            "missing" not in given or options.missing == "category",
-            "--method tuned always counts missing as a category. Leave out --missing skip.",
         )
 
     @override
