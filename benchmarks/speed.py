@@ -1,6 +1,6 @@
 """Times nbsql beside the other ways to do the same job, and prints Markdown tables.
 
-usage: speed.py [PART ...]   where a part is a row's name, an engine, or "extras"
+usage: speed.py [PART ...]   where a part is a row's name, an engine, "extras" or "devices"
 The servers come from NBSQL_TEST_URLS: see `make bench`.
 """
 
@@ -141,14 +141,23 @@ def main(parts):
     if not parts or "extras" in parts:
         import extras
 
-        print("\n| Job | nbsql | Beside | | Ratio |\n|---|--:|---|--:|--:|")
-        for measure in extras.MEASURES:
-            with tempfile.TemporaryDirectory() as folder:
-                for job, ours, other, theirs in measure(Path(folder)):
-                    print(
-                        f"| {job} | {ours:.3g} | {other} | {theirs:.3g} | {ours / theirs:.3g} |",
-                        flush=True,
-                    )
+        print("\n| Job | nbsql | Beside | | Times better |\n|---|--:|---|--:|--:|")
+        for job, ours, other, theirs in measured(extras.MEASURES):
+            print(f"| {job} | {ours:.3g} | {other} | {theirs:.3g} | **{theirs / ours:.3g}×** |")
+    if not parts or "devices" in parts:
+        import devices
+
+        print("\n| Device | Job | With | Without | Times faster |\n|---|---|--:|--:|--:|")
+        for device, job, ours, theirs in measured(devices.MEASURES):
+            print(
+                f"| {device} | {job} | {ours:.2f} s | {theirs:.2f} s | **{theirs / ours:.1f}×** |"
+            )
+
+
+def measured(measures):
+    for measure in measures:
+        with tempfile.TemporaryDirectory() as folder:
+            yield from measure(Path(folder))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from nbsql.model.parameters import Counts, Parameters
 from nbsql.model.spec import Spec
 from nbsql.options import RowOptions
 from nbsql.predict.fitted import Fitted
-from nbsql.sources.reader import Reader, Reading
+from nbsql.sources.reader import Reader
+from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.train.fit import count_more_rows, with_counts
 from nbsql.train.methods import method_named

@@ -15,7 +15,8 @@ from nbsql.present.evaluation import Evaluation
 from nbsql.query.source import Source
 from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session
-from nbsql.sources.reader import Reader, Reading
+from nbsql.sources.reader import Reader
+from nbsql.sources.reading import Reading
 from nbsql.train.training import Training
 
 

@@ -8,7 +8,8 @@ from nbsql.api.stored import OpenModel, storage_for_new
 from nbsql.errors import each_notice_once
 from nbsql.options import ModelOptions, RowOptions, SplitOptions
 from nbsql.predict.fitted import Fitted
-from nbsql.sources.reader import Reader, Reading
+from nbsql.sources.reader import Reader
+from nbsql.sources.reading import Reading
 from nbsql.storage.in_tables import TableStorage
 from nbsql.train.fit import learn
 from nbsql.train.staged_counts import staging

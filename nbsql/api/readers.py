@@ -28,7 +28,7 @@ def refuse_file_options(files: FileOptions, reader: Reader | None) -> None:
     for name, value in vars(files).items():
         if value is None or value == getattr(in_force, name):
             continue
-        if reader and reader.paths:
+        if reader and reader.files:
             raise UsageError(f"The option {name!r} belongs to connect, which opened the file.")
         raise UsageError(f"{flag_of(name)} only applies to a data file, and none is read here.")
 

@@ -22,7 +22,8 @@ from nbsql.predict.predictions import predictions
 from nbsql.predict.slices import in_slices
 from nbsql.query.source import Source
 from nbsql.sessions.session import Session
-from nbsql.sources.reader import Reader, Reading
+from nbsql.sources.reader import Reader
+from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.sources.typed_row import typed_row
 from nbsql.storage.tables import ModelTables

@@ -94,7 +94,7 @@ def storage_for_new(reader: Reader, source: Source, name: PathName | None) -> St
     if not name:
         if not reader.in_memory:
             return TableStorage.find(reader.session, default_name(source))
-        if not reader.paths:
+        if not reader.files:
             return None
         name = Path(f"{source.table or reader.default}.nbsql.json")
     refuse_data_file(reader, name)

@@ -12,7 +12,7 @@ from nbsql.model.parameters import Edges
 from nbsql.model.spec import Spec
 from nbsql.query.script import script
 from nbsql.query.source import Source
-from nbsql.sources.reader import Reading
+from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.storage.plans import scripted_change
 from nbsql.storage.tables import ModelTables

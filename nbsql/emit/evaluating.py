@@ -10,7 +10,7 @@ from nbsql.evaluate.queries import refuse_own_rows, verdict
 from nbsql.options import RowOptions
 from nbsql.query.plan import Plan
 from nbsql.query.script import script
-from nbsql.sources.reader import Reading
+from nbsql.sources.reading import Reading
 
 
 def evaluate_script(request: EvaluateScriptRequest) -> str:

@@ -11,7 +11,7 @@ from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions
 from nbsql.query.script import script
 from nbsql.query.source import Source
-from nbsql.sources.reader import Reading
+from nbsql.sources.reading import Reading
 from nbsql.storage.plans import scripted_fit
 from nbsql.train.methods import method_named
 from nbsql.train.survey import spec_for, survey, with_classes_checked

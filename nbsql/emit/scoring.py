@@ -21,7 +21,7 @@ from nbsql.predict.scorers import blind_scorer
 from nbsql.predict.scripted_delivery import scripted
 from nbsql.query.script import script
 from nbsql.query.source import Source
-from nbsql.sources.reader import Reading
+from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.storage.tables import ModelTables
 

@@ -11,7 +11,8 @@ from nbsql.errors import UsageError
 from nbsql.options import RowOptions, SplitOptions, names_of, pairs_of, require
 from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
-from nbsql.sources.reader import Reader, Reading
+from nbsql.sources.reader import Reader
+from nbsql.sources.reading import Reading
 
 KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind) if kind != "other"}
 

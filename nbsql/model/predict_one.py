@@ -39,7 +39,9 @@ def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
 
 class SingleScorer:
     def __init__(self, weights: Weights, spec: Spec) -> None:
-        self.weights, self.spec, self.edges = weights, spec, weights.parameters.edges
+        self.weights = weights
+        self.spec = spec
+        self.edges = weights.parameters.edges
         self.columns = list(dict.fromkeys(feature.column for feature in spec.features))
         self.labels = [values.value_of(label, spec.target_kind) for label in weights.classes]
         self.discrete = [feature for feature in spec.features if feature.is_discrete]
@@ -95,25 +97,30 @@ class SingleScorer:
             [-curve * (x - mean) * (x - mean) for mean, curve in gaussians],
         ]
 
-    def predict(self, row: Mapping[str, Any]) -> Prediction:
-        row = by_column(row, self.columns)
+    def scores(self, row: Mapping[str, Any]) -> list[float]:
         keys = {each.name: self.key(each, row.get(each.column)) for each in self.discrete}
         addends: list[list[float] | None] = [self.weights.prior]
         for term, table in self.tables:
-            if not term.given:
-                addends.append(table.get((keys[term.feature], NOTHING)))
-            elif None not in (parents := [keys[name] for name in term.given]):
+            given = NOTHING
+            if term.given:
+                parents = [keys[name] for name in term.given]
+                if None in parents:
+                    continue
                 given = PARENT_SEPARATOR.join(map(str, parents))
-                addends.append(table.get((keys[term.feature], given)))
+            addends.append(table.get((keys[term.feature], given)))
         for feature in self.others:
             addends += self.addends(feature, row.get(feature.column))
-        scores = list(map(sum, zip(*filter(None, addends), strict=True)))
+        by_class = zip(*filter(None, addends), strict=True)
+        return [sum(weights) for weights in by_class]
+
+    def predict(self, row: Mapping[str, Any]) -> Prediction:
+        """The rules of pipeline/softmax.py, without a query."""
+        scores = self.scores(by_column(row, self.columns))
         best = max(scores)
-        by_label = dict(
-            zip(self.labels, [s if s > RULED_OUT / 2 else -math.inf for s in scores], strict=True)
-        )
+        shown = [score if score > RULED_OUT / 2 else -math.inf for score in scores]
+        by_label = dict(zip(self.labels, shown, strict=True))
         if best < RULED_OUT / 2:
-            return Prediction(None, None, {}, by_label)
+            return Prediction(predicted=None, probability=None, probabilities={}, scores=by_label)
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
         winner = max(rank for rank, score in enumerate(scores) if score >= best - TIE)

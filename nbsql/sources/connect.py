@@ -48,7 +48,7 @@ def engine_of(path: Path) -> str | None:
     return {".duckdb": "duckdb", ".db": "sqlite", ".sqlite": "sqlite"}.get(path.suffix.lower())
 
 
-def embedded(engine: str, path: Path | None, read_only: bool = False) -> Session:
+def embedded(engine: str, path: Path | None, read_only: bool) -> Session:
     if engine == "sqlite":
         return SQLiteFile(path, read_only) if path else SQLiteSession(None)
     return DuckSession(str(path or ":memory:"), read_only=path is not None and read_only)

@@ -198,7 +198,9 @@ def test_parquet_columns_keep_their_forms(cli):
     }
     pq.write_table(pa.table(columns), "t.parquet")
     with nbsql.connect("t.parquet") as db:
-        found = db.reader.source(nbsql.options.RowOptions(), nbsql.sources.reader.Reading()).columns
+        found = db.reader.source(
+            nbsql.options.RowOptions(), nbsql.sources.reading.Reading()
+        ).columns
     assert [column.form for column in found] == ["float32", "time", "duration", None]
     assert [column.categorical for column in found] == [False, False, False, True]
     assert load("t.parquet")[1][0][2] == timedelta(hours=36)

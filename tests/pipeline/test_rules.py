@@ -263,7 +263,7 @@ def test_the_fast_form_equals_the_articles_vertical_form(engine, options, decisi
     db = engine.connect()
     model = db.fit("t", target="class", id="id", **options)
     source = db.reader.source(
-        nbsql.options.RowOptions("new", id="id"), nbsql.sources.reader.Reading()
+        nbsql.options.RowOptions("new", id="id"), nbsql.sources.reading.Reading()
     )
     scorer = Scorer.of([model._fitted.weights], model.parameters.positive())
     extras = ScoreColumns(probabilities=True, scores=True)

@@ -1,6 +1,5 @@
 """Tuned: singles, pairs and triples, each with the strength that predicts best."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from typing_extensions import override
