@@ -21,6 +21,9 @@
 -- Creates:     nothing
 -- Privileges:  SELECT on what it reads
 {% endif %}
+{% if has_checks %}
+-- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
+{% endif %}
 {% if command %}
 -- Run:         {{ command }}
 {% endif %}

@@ -3,6 +3,7 @@
 -- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
+-- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         mariadb DATABASE < SCRIPT
 
 SET NAMES utf8mb4;
@@ -25,7 +26,7 @@ BEGIN;
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE `nb_lenses_info` SET seq = seq WHERE seq = 0;
 
--- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+-- Replace: these take every row. Naming our columns makes them fail on any other table.
 DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1')
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN EXP(1000 + LENGTH('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') + 0 * seq) ELSE 1 END = 1;
@@ -65,7 +66,7 @@ SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors`) k WHERE CASE WHEN n
 
 INSERT INTO `nb_lenses_weights` (attribute, val, class, probability, weight)
 WITH
--- Grid: every known value with every class, including the pairs that never occurred.
+-- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
@@ -73,7 +74,7 @@ Grid AS (
   CROSS JOIN `nb_lenses_priors` k
   LEFT JOIN `nb_lenses_attrclass` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
--- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
+-- Totals: the fraction n / class_rows. A class with no values of an attribute borrows everyone's.
 Totals AS (
   SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
@@ -89,7 +90,7 @@ Smoothed AS (
 SELECT CONVERT('(prior)' USING utf8mb4) COLLATE utf8mb4_bin AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors`
 UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
--- Info: what nbsql needs to open the model.
+-- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
 INSERT INTO `nb_lenses_info` (seq, item, name, kind, detail)
 SELECT 0 AS seq, CONVERT('format' USING utf8mb4) COLLATE utf8mb4_bin AS item, CONVERT('1' USING utf8mb4) COLLATE utf8mb4_bin AS name,
   CONVERT('-' USING utf8mb4) COLLATE utf8mb4_bin AS kind, CONVERT('{"smoothing": "floor"}' USING utf8mb4) COLLATE utf8mb4_bin AS detail

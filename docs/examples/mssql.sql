@@ -3,6 +3,7 @@
 -- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
+-- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         sqlcmd -b -x -I -f 65001 -d DATABASE -i SCRIPT
 
 SET XACT_ABORT ON; SET NOCOUNT ON;
@@ -27,7 +28,7 @@ IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (s
 -- Replace: one writer at a time. Readers see the old model until the commit.
 UPDATE [nb_lenses_info] SET seq = seq WHERE seq = 0;
 
--- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+-- Replace: these take every row. Naming our columns makes them fail on any other table.
 DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name <> N'1')
   OR (item = 'source' AND name <> N'lenses') OR (item = 'target' AND name <> N'lens')
   THEN CAST(CONCAT(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #', LEFT(CAST(seq AS NVARCHAR(30)), 0)) AS INT)
@@ -68,7 +69,7 @@ SELECT 1 FROM (SELECT COUNT(*) AS n FROM [nb_lenses_priors]) k WHERE CASE WHEN n
   ELSE CAST(CONCAT(N'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #', LEFT(CAST(n AS NVARCHAR(30)), 0)) AS INT) END = 0;
 
 WITH
--- Grid: every known value with every class, including the pairs that never occurred.
+-- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS FLOAT) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS FLOAT) AS pooled
@@ -76,7 +77,7 @@ Grid AS (
   CROSS JOIN [nb_lenses_priors] k
   LEFT JOIN [nb_lenses_attrclass] c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
--- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
+-- Totals: the fraction n / class_rows. A class with no values of an attribute borrows everyone's.
 Totals AS (
   SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
@@ -96,7 +97,7 @@ SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS att
   FROM [nb_lenses_priors]
 UNION ALL SELECT attribute, val, class, probability, LOG(probability) FROM Smoothed;
 
--- Info: what nbsql needs to open the model.
+-- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
 INSERT INTO [nb_lenses_info] (seq, item, name, kind, detail)
 SELECT * FROM (VALUES (0, CAST(N'format' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'1' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2,
       CAST(N'-' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'{"smoothing": "floor"}' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2),

@@ -3,6 +3,7 @@
 -- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
 -- If it fails: the previous model stays whole. Safe to run twice
+-- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         NLS_LANG=.AL32UTF8 sqlplus USER@SERVICE @SCRIPT
 
 WHENEVER SQLERROR EXIT FAILURE ROLLBACK
@@ -35,7 +36,7 @@ EXCEPTION WHEN OTHERS THEN IF SQLCODE <> (-955) THEN RAISE; END IF; END;
 -- Replace: one writer at a time. Readers see the old model until the commit.
 LOCK TABLE "NB_LENSES_INFO" IN EXCLUSIVE MODE;
 
--- Replace: each DELETE takes every row of a model's table, and fails on any other table.
+-- Replace: these take every row. Naming our columns makes them fail on any other table.
 DELETE FROM "NB_LENSES_INFO" WHERE CASE WHEN (item = 'format' AND name <> '1')
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN TO_NUMBER('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(TO_CHAR(seq), 1, 0)) ELSE 1 END = 1;
@@ -75,7 +76,7 @@ SELECT 1 FROM (SELECT COUNT(*) AS n FROM "NB_LENSES_PRIORS") k WHERE CASE WHEN n
 
 INSERT INTO "NB_LENSES_WEIGHTS" (attribute, val, class, probability, weight)
 WITH
--- Grid: every known value with every class, including the pairs that never occurred.
+-- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS BINARY_DOUBLE) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS BINARY_DOUBLE) AS pooled
@@ -83,7 +84,7 @@ Grid AS (
   CROSS JOIN "NB_LENSES_PRIORS" k
   LEFT JOIN "NB_LENSES_ATTRCLASS" c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
--- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
+-- Totals: the fraction n / class_rows. A class with no values of an attribute borrows everyone's.
 Totals AS (
   SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
@@ -99,7 +100,7 @@ Smoothed AS (
 SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM "NB_LENSES_PRIORS"
 UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
--- Info: what nbsql needs to open the model.
+-- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
 INSERT INTO "NB_LENSES_INFO" (seq, item, name, kind, detail)
 SELECT 0 AS seq, 'format' AS item, '1' AS name, '-' AS kind, '{"smoothing": "floor"}' AS detail FROM dual
 UNION ALL SELECT 1, 'source', 'lenses', NULL, NULL FROM dual

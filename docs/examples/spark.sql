@@ -3,6 +3,7 @@
 -- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
 -- If it fails: the previous model stays whole, or during the last renames there is none. Safe to run twice
+-- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         spark-sql -f SCRIPT
 
 -- Tables: made on the first run.
@@ -80,7 +81,7 @@ SELECT 1 FROM (SELECT COUNT(*) AS n FROM `nb_lenses_priors_nbsql_new`) k WHERE C
 
 INSERT INTO `nb_lenses_weights_nbsql_new` (attribute, val, class, probability, weight)
 WITH
--- Grid: every known value with every class, including the pairs that never occurred.
+-- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
   SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
@@ -88,7 +89,7 @@ Grid AS (
   CROSS JOIN `nb_lenses_priors_nbsql_new` k
   LEFT JOIN `nb_lenses_attrclass_nbsql_new` c ON c.attribute = v.attribute AND c.val = v.val AND c.class = k.class
 ),
--- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
+-- Totals: the fraction n / class_rows. A class with no values of an attribute borrows everyone's.
 Totals AS (
   SELECT attribute, val, class, seen, CASE WHEN SUM(seen) OVER (PARTITION BY attribute, class) > 0 THEN seen ELSE pooled END AS n,
     COALESCE(NULLIF(SUM(seen) OVER (PARTITION BY attribute, class), 0), SUM(pooled) OVER (PARTITION BY attribute, class)) AS class_rows
@@ -104,7 +105,7 @@ Smoothed AS (
 SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) AS weight FROM `nb_lenses_priors_nbsql_new`
 UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
--- Info: what nbsql needs to open the model.
+-- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
 INSERT INTO `nb_lenses_info_nbsql_new` (seq, item, name, kind, detail)
 SELECT * FROM (VALUES (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (1, 'source', 'lenses', NULL, NULL),

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbsql.files.csv_writer import as_text
 from nbsql.present.blocks import Table, counted
@@ -42,23 +41,44 @@ def table_lines(names: Sequence[str], batch: Batch, width: int) -> list[str]:
     return grid.lines(sorted(shown)) + [line for line, _ in wrapped(note, "", width)]
 
 
+class Reason(NamedTuple):
+    """The last columns of a row of explain. Those before them name the row."""
+
+    predicted: Any
+    against: Any
+    feature: str
+    value: Any
+    weight: float | None
+
+
 def reason_lines(names: Sequence[str], batch: Batch, width: int) -> Iterator[str]:
     """The rows of explain: a heading for each prediction, and a bar for each weight."""
-    heaviest = max((abs(row[-1] or 0) for row in batch), default=0) or 1
-    rows = [
-        [feature, text_of(value), "" if weight is None else f"{weight:+.3f}", bar(weight, heaviest)]
-        for *_, feature, value, weight in batch
-    ]
-    grid = Grid(Table("", [*names[-3:], ""], rows, left=(0, 1)))
+    id_count = len(names) - len(Reason._fields)
+    reasons = [Reason._make(row[id_count:]) for row in batch]
+    heaviest = max((abs(reason.weight or 0) for reason in reasons), default=0) or 1
+    rows = []
+    for reason in reasons:
+        weight = "" if reason.weight is None else f"{reason.weight:+.3f}"
+        rows.append([reason.feature, text_of(reason.value), weight, bar(reason.weight, heaviest)])
+    grid = Grid(Table("", ["feature", "value", "weight", ""], rows, left=(0, 1)))
     squeeze(grid, [0, 1], width - grid.width([2, 3]) - grid.gap)
-    lines = iter(grid.lines(range(4)))
-    yield from islice(lines, 2)
-    for (*ids, predicted, against), reasons in groupby(batch, lambda row: row[:-3]):
-        who = ", ".join(f"{name} {text_of(cell)}" for name, cell in zip(names, ids, strict=False))
-        heading = f"{text_of(predicted, 'undetermined')} rather than {text_of(against)}"
-        yield ""
-        yield from (line for line, _ in wrapped(f"{who}: {heading}" if who else heading, "", width))
-        yield from islice(lines, len(list(reasons)))
+    title, rule, *lines = grid.lines(range(4))
+    yield from (title, rule)
+
+    previous = None
+    for row, reason, line in zip(batch, reasons, lines, strict=True):
+        ids = dict(zip(names, row[:id_count], strict=False))
+        if (ids, reason.predicted, reason.against) != previous:
+            previous = (ids, reason.predicted, reason.against)
+            yield ""
+            yield from (part for part, _ in wrapped(heading(ids, reason), "", width))
+        yield line
+
+
+def heading(ids: dict[str, Any], reason: Reason) -> str:
+    contest = f"{text_of(reason.predicted, 'undetermined')} rather than {text_of(reason.against)}"
+    who = ", ".join(f"{name} {text_of(cell)}" for name, cell in ids.items())
+    return f"{who}: {contest}" if who else contest
 
 
 def text_of(cell: Any, null: str = "") -> str:
@@ -75,4 +95,5 @@ def squeeze(grid: Grid, columns: Sequence[int], width: int) -> None:
 
 def bar(weight: float | None, heaviest: float) -> str:
     length = round((weight or 0) / heaviest * HALF_BAR)
-    return f"{'░' * -length:>{HALF_BAR}}│{'█' * length:<{HALF_BAR}}"
+    against, in_favour = "░" * max(-length, 0), "█" * max(length, 0)
+    return f"{against:>{HALF_BAR}}│{in_favour:<{HALF_BAR}}"

@@ -37,6 +37,8 @@ class Column:
     stored_as: str | None = None
     # It has the engine's own type for strings, and so needs no cast. An enum, say, has not.
     is_string: bool = field(default=False, compare=False)
+    # Its kind is only the user's word, so a number may be stored as an integer.
+    declared: bool = field(default=False, compare=False)
     # Its type says that it holds categories, even if they are numbers.
     categorical: bool = False
     # A level of a frame's index, which is only used where an option or the model names it.

@@ -95,6 +95,7 @@ def blind_source(dialect: Dialect, rows: ScriptRows, target: str | None) -> Sour
 
 def as_it_may_be_stored(dialect: Dialect, column: Column, target: str | None) -> Column:
     """A declared kind leaves open how the engine holds the cells."""
+    column = replace(column, declared=True)
     if dialect.can(dialect.stored_type):
         return replace(column, loose=column.kind not in ("text", "other"))
     is_number = column.kind == "number" and column.name != target

@@ -129,8 +129,8 @@ class SQLServer(WritingDialect):
 
     @override
     def create_from(self, table: Table, stages: Sequence[Sql], select: Sql) -> Sql:
-        result = sql("Result AS {}", in_brackets(select))
-        into = sql("SELECT * INTO {} FROM Result", self.identifier(table))
+        result = sql("nbsql_result AS {}", in_brackets(select))
+        into = sql("SELECT * INTO {} FROM nbsql_result", self.identifier(table))
         return with_stages([*stages, result], into)
 
     @override

@@ -64,7 +64,7 @@ class Counts:
     def size(self) -> int:
         return len(self.freq)
 
-    def priors(self) -> dict[str, float]:
+    def class_rows(self) -> dict[str, float]:
         return {label: freq for (name, _, _, label), freq in self.freq.items() if name == PRIOR}
 
     def values(self, most: int) -> dict[str, list[str]]:
@@ -119,7 +119,7 @@ class Parameters:
     @cached_property
     def class_rows(self) -> dict[str, float]:
         """Rows per class, least class first."""
-        rows = self.counts.priors()
+        rows = self.counts.class_rows()
         return {label: rows[label] for label in ranked(rows, self.spec.target_kind)}
 
     @property
@@ -145,7 +145,9 @@ class Parameters:
     def positive(self, asked: object = None) -> str:
         """The class that a cutoff is about: the one asked for, or else the rarest."""
         if asked is None:
-            return min(reversed(self.class_rows), key=self.class_rows.__getitem__)
+            fewest = min(self.class_rows.values())
+            rarest = [label for label, rows in self.class_rows.items() if rows == fewest]
+            return rarest[-1]  # a tie goes to the greatest
         key = key_of(asked, self.spec.target_kind, "--positive")
         if key not in self.class_rows:
             raise not_found("class", str(asked), self.class_rows)

@@ -1,6 +1,6 @@
 """The spec: which columns a model reads, how it treats each, and how it smooths its counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Literal
 
@@ -14,6 +14,7 @@ MISSING = "(nbsql: missing)"  # the key of NULL under --missing category
 PARENT_SEPARATOR = "\x1f"
 BY_CHARACTER = " by character"  # follows a family of words in the info table
 WORD_ALPHA = 0.1
+READ = ("source", "target", "target_kind", "features", "pairs", "strengths")
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,15 @@ class Spec:
     def scoring_terms(self) -> list[Term]:
         return [term for term in self.terms if self.strengths.get(term.name, 1)]
 
+    def settings(self) -> dict[str, object]:
+        """All fields but those that say what the model reads."""
+        return {
+            each.name: getattr(self, each.name) for each in fields(self) if each.name not in READ
+        }
+
+    def default_of(self, setting: str) -> object:
+        return getattr(type(self)(self.source, self.target, self.target_kind, ()), setting)
+
     def treated(self, *treatments: Treatment) -> list[str]:
         return [feature.name for feature in self.features if feature.treatment in treatments]
 
@@ -110,6 +120,8 @@ class Spec:
 
 def keys_in(value: str, given: str, features: int) -> list[str]:
     """The key of each of a term's features, from the two texts that its counts are kept under."""
-    if features < 2:
-        return [value][:features]
+    if features == 0:  # the prior
+        return []
+    if features == 1:
+        return [value]
     return [value, *given.split(PARENT_SEPARATOR, features - 2)]

@@ -68,7 +68,7 @@ def attr_class(
         by_column = rows.render(
             "pipeline/attr_class",
             shape=shape,
-            prior=dialect.exact_constant(dialect.literal(PRIOR)),
+            exact_prior=dialect.exact_constant(dialect.literal(PRIOR)),
             terms=[Branch.of(dialect, name, own) for name, own in direct.items() if own],
             count=rows.row_count,
             no_moments=shape.null_moments(dialect, "total", "squares"),

@@ -25,7 +25,9 @@ def bin_of(
     else:
         x = cell.double() if column.holds_text else cell.value
     if cell.may_not_be_finite or column.loose:
-        conditions.append(is_finite(dialect, x))
+        # ABS overflows on the least value of an integer type.
+        may_be_integer = column.declared and x == cell.value
+        conditions.append(is_finite(dialect, dialect.to_double(x) if may_be_integer else x))
 
     searches = {}
     for edges in edges_by_split:

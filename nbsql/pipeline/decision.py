@@ -88,4 +88,7 @@ def decided(rows: Relation, options: DecisionOptions, can_rule_out: bool) -> Rel
         has_winner = softmax.is_possible(dialect, BEST)
         winner = only_if(has_winner, winner)
         probability = only_if(has_winner, probability)
-    return rows.add("Decision", "pipeline/decision", winner=winner, probability=probability)
+    is_plain = not (options.cutoff or options.threshold or can_rule_out)
+    return rows.add(
+        "Decision", "pipeline/decision", is_plain=is_plain, winner=winner, probability=probability
+    )

@@ -34,7 +34,6 @@ class Scorer:
     edges: Edges | None = None  # to write into SQL over relations
     guards: Sequence[Sql] = ()  # conditions that hold, or else stop the statement
     blind_info: Table | None = None  # the spec is only what the user declared; this has the rest
-    vertical: bool = False  # use the article's form even where the fast one would do
 
     @classmethod
     def of(cls, splits: Sequence[Weights], positive: str | None = None) -> Self:

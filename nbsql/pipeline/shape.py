@@ -71,9 +71,10 @@ class Shape:
         with_split: Columns = {"split": "integer", **columns}
         return {name: type for name, type in with_split.items() if self.has(name)}
 
-    def padded(self, columns: Columns) -> list[Sql]:
-        """The split and all the columns, with NULL for those that are not there."""
-        return [Sql(name if self.has(name) else "NULL") for name in ("split", *columns)]
+    def padded(self, columns: Columns, with_split: bool = True) -> list[Sql]:
+        """All the columns, with NULL for those that are not there."""
+        names = ["split", *columns] if with_split else columns
+        return [Sql(name if self.has(name) else "NULL") for name in names]
 
     def present(self, *names: str) -> list[Sql]:
         return [Sql(name) for name in names if self.has(name)]

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
+from nbsql.data.values import NUMBER
 from nbsql.errors import Error
 from nbsql.model.parameters import DUST, Counts, Parameters
 from nbsql.model.spec import PRIOR, Spec
@@ -21,6 +23,17 @@ class Fault(IntEnum):
     RESPELT = 3
 
 
+class Judged(NamedTuple):
+    attribute: str
+    val: str
+    given: str | None
+    label: str
+    freq: float
+    total: float | None
+    squares: float | None
+    fault: int
+
+
 # A script cannot name the attribute or the class, and a live run can.
 MESSAGES = {
     Fault.TOO_MUCH: "These rows hold more than the model has learned. Nothing was forgotten.",
@@ -28,7 +41,7 @@ MESSAGES = {
         "These values of {attribute} are too far from the rest for the Gaussian sums."
         " Nothing was forgotten; fit again."
     ),
-    Fault.RESPELT: "The model spells {label} in another way, as with 1 and 1.0. Spell them alike.",
+    Fault.RESPELT: "The model spells {label} as {known}. Spell them alike.",
 }
 
 
@@ -71,7 +84,11 @@ def merged(query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence
         faults.append(Fault.IMPRECISE)
     refusals = {}
     for fault in faults:
-        message = MESSAGES[fault].format(attribute="a feature", label="a label of these rows")
+        message = MESSAGES[fault].format(
+            attribute="a feature",
+            label="a label of these rows",
+            known="another text, like 1 for 1.0",
+        )
         refusals[fault.value] = fail(query.dialect, message, Sql("fault"))
     query = judged(query, spec, stored, sign, guards)
     return query.add("Merged", "pipeline/update/merged", shape=Shape.of(spec), refusals=refusals)
@@ -87,13 +104,21 @@ def changed(model: Parameters, counts: Counts, sign: int) -> Parameters:
             "Stored", columns, model.counts.rows(shape.pairs, shape.moments)
         )
         query = query.with_constants("AttrClass", columns, counts.rows(shape.pairs, shape.moments))
-        wanted = [Sql("fault"), *shape.padded(COUNT_COLUMNS)[1:]]
+        wanted = [*shape.padded(COUNT_COLUMNS, with_split=False), Sql("fault")]
         query = judged(query, model.spec, Sql("Stored"), sign)
         return query.statement("Update", select_from(Sql("Judged"), wanted))
 
     rows = run_in_process(build, model.counts.size() + counts.size())
-    faulty = [row for row in rows if row[0]]
+    faulty = [Judged._make(row) for row in rows if row[-1]]
     if faulty:
-        fault, attribute, _, _, label, *_ = min(faulty, key=lambda row: row[0])
-        raise Error(MESSAGES[Fault(fault)].format(attribute=repr(attribute), label=repr(label)))
-    return Parameters(model.spec, model.edges, Counts.from_rows(row[1:] for row in rows))
+        raise refusal(min(faulty, key=lambda count: count.fault), model)
+    return Parameters(model.spec, model.edges, Counts.from_rows(row[:-1] for row in rows))
+
+
+def refusal(count: Judged, model: Parameters) -> Error:
+    known = "another text"
+    if NUMBER.fullmatch(count.label.strip()):
+        numbers = {float(each): each for each in model.classes if NUMBER.fullmatch(each.strip())}
+        known = repr(numbers.get(float(count.label)))
+    names = {"attribute": repr(count.attribute), "label": repr(count.label), "known": known}
+    return Error(MESSAGES[Fault(count.fault)].format(**names))

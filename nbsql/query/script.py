@@ -35,6 +35,7 @@ def script(
         writes=[remark(each) for each in writes],
         replace=replace,
         has_transactions=dialect.transactions.rows,
+        has_checks=any("'nbsql: " in statement.sql for statement in in_order(plan)),
         command=Sql(client.command),
         # A lone SELECT gets no preamble, so that it can be pasted into a view or a dbt model.
         preamble=Sql(client.preamble if writes else ""),

@@ -30,7 +30,7 @@ def wrapped(text: Sql) -> str:
         plain = unmarked(line)
         if len(plain) <= WIDTH:
             lines.append(plain.rstrip(" "))
-        elif plain.lstrip().startswith("--"):
+        elif line.lstrip().startswith("--"):  # ours, since the user's text starts with its mark
             lines += broken_comment(plain)
         else:
             lines += broken(line)

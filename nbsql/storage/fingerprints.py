@@ -6,7 +6,6 @@ format. It is spelt out here, and no change to the Spec class can alter it.
 
 import hashlib
 import json
-from dataclasses import fields
 
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import Spec
@@ -24,15 +23,6 @@ VERSION_1_SETTINGS = (
     "priors",
     "missing",
     "weight",
-)
-SPELT_APART = (
-    "source",
-    "target",
-    "target_kind",
-    "features",
-    "pairs",
-    "strengths",
-    "splits_characters",
 )
 
 
@@ -56,24 +46,27 @@ def layout_fingerprint(spec: Spec, edges: Edges) -> str:
 
 def rules_fingerprint(spec: Spec, edges: Edges) -> str:
     """Of all that a script which rewrites the weights has built in."""
+    return digest(version_1_text(spec, edges) + later_settings(spec))
+
+
+def version_1_text(spec: Spec, edges: Edges) -> str:
+    """Frozen, down to the empty bias."""
     settings = ", ".join(f"{name}={getattr(spec, name)!r}" for name in VERSION_1_SETTINGS)
     pairs = [f"Term(feature={pair.feature!r}, given={pair.given!r})" for pair in spec.pairs]
     pairs_text = pairs[0] + "," if len(pairs) == 1 else ", ".join(pairs)
-    text = (
+    return (
         f"[{layout_fingerprint(spec, edges)!r}, Spec(source='', target={spec.target!r},"
         f" target_kind='text', features=(), {settings}, pairs=({pairs_text}),"
         f" strengths={spec.strengths!r}, bias={{}})]"
     )
-    return digest(text + later_settings(spec))
 
 
 def later_settings(spec: Spec) -> str:
     """Any newer field of Spec, as canonical JSON. At its default it adds nothing."""
-    plain = type(spec)(spec.source, spec.target, spec.target_kind, spec.features)
+    hashed = (*VERSION_1_SETTINGS, "splits_characters")
     changed = {
-        each.name: getattr(spec, each.name)
-        for each in fields(spec)
-        if each.name not in VERSION_1_SETTINGS + SPELT_APART
-        and getattr(spec, each.name) != getattr(plain, each.name)
+        name: value
+        for name, value in spec.settings().items()
+        if name not in hashed and value != spec.default_of(name)
     }
     return json.dumps(changed, sort_keys=True, separators=(",", ":")) if changed else ""

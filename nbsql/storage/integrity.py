@@ -90,11 +90,18 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
     for name in {"floor", "alpha", "word_alpha"} & stored.keys():
         stored[name] = finite(stored[name])
     spec = Spec(**stored)
+    check_spec(spec)
+    return spec
 
+
+def check_spec(spec: Spec) -> None:
+    features, pairs = spec.features, spec.pairs
     kinds = set(get_args(Kind)) - {"other"}
-    choices = {each.name: each.metadata.get("choices") for each in fields(ModelOptions)}
-    for name in "method", "smoothing", "word_smoothing", "missing":
-        expect(getattr(spec, name) in (choices[name.removeprefix("word_")] or ()), f"bad {name}")
+    choices = {each.name: each.metadata.get("choices", ()) for each in fields(ModelOptions)}
+    expect(spec.method in choices["method"], "bad method")
+    expect(spec.smoothing in choices["smoothing"], "bad smoothing")
+    expect(spec.word_smoothing in choices["smoothing"], "bad word_smoothing")
+    expect(spec.missing in choices["missing"], "bad missing")
     for name in spec.source, spec.target, spec.weight or "":
         text(name)
     expect(type(spec.splits_characters) is bool, "bad rule for words")
@@ -106,7 +113,6 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
     expect(all(spec.by_name[n].is_discrete for pair in pairs for n in pair.features), "bad pair")
     amounts = [spec.floor, spec.alpha, spec.word_alpha, *spec.priors.values()]
     expect(min(amounts) > 0 and spec.floor < 1, "a probability is out of range")
-    return spec
 
 
 def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -> Parameters:

@@ -109,7 +109,7 @@ class Replacement:
                 render(self.tables.dialect, "storage/delete", table=table, always=always)
             )
         purpose = Sql(
-            "each DELETE takes every row of a model's table, and fails on any other table."
+            "these take every row. Naming our columns makes them fail on any other table."
         )
         return step("Replace", deletes, purpose if self.scripted else None)
 
@@ -128,7 +128,11 @@ class Replacement:
             finish("Priors", shares.insert_into(written["priors"], names_in(PRIOR_COLUMNS))),
             *self.check_classes(written["priors"]),
             finish("Weights", weights.insert_into(written["weights"], weight_columns)),
-            *step("Info", self.info, Sql("what nbsql needs to open the model.")),
+            *step(
+                "Info",
+                self.info,
+                Sql("what nbsql needs to open the model. Other SQL checks its layout digests."),
+            ),
         ]
 
     def check_classes(self, table: Table) -> list[Statement]:

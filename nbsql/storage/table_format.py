@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import MISSING as NO_DEFAULT
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from nbsql.model.parameters import Counts, Edges, Parameters, is_open_end
@@ -13,7 +12,6 @@ from nbsql.storage.integrity import VERSION, check_version, parse_spec, refusing
 
 # The first column of storage/read.sql.
 INFO, BINS, COUNTS = 1, 2, 3
-IN_ROWS_OF_THEIR_OWN = ("source", "target", "target_kind", "features", "pairs", "strengths")
 
 
 class Info(NamedTuple):
@@ -21,6 +19,18 @@ class Info(NamedTuple):
     name: str
     kind: Any = None
     detail: Any = None  # JSON
+
+
+class Stored(NamedTuple):
+    """A row of storage/read.sql. What its four texts and three numbers are depends on the part."""
+
+    part: int
+    texts: Sequence[Any]
+    numbers: Sequence[Any]
+
+
+def part_of(rows: Iterable[Sequence[Any]], part: int) -> list[Stored]:
+    return [Stored(row[0], texts=row[1:5], numbers=row[5:]) for row in rows if row[0] == part]
 
 
 def info_rows(spec: Spec, edges: Edges) -> list[tuple[Any, ...]]:
@@ -54,17 +64,15 @@ def info_rows(spec: Spec, edges: Edges) -> list[tuple[Any, ...]]:
 def settings(spec: Spec) -> dict[str, object]:
     """Those that differ from their defaults, and always the smoothing."""
     result = {}
-    for each in fields(spec):
-        value = getattr(spec, each.name)
-        is_default = not value or (each.default is not NO_DEFAULT and value == each.default)
-        if each.name == "smoothing" or not (is_default or each.name in IN_ROWS_OF_THEIR_OWN):
-            result[each.name] = value
+    for name, value in spec.settings().items():
+        if name == "smoothing" or value != spec.default_of(name):
+            result[name] = value
     return result
 
 
 def spec_from_rows(rows: Iterable[Sequence[Any]], place: str) -> Spec:
-    by_seq = [(seq, Info(*texts)) for part, *texts, seq, _, _ in rows if part == INFO]
-    info = [row for _, row in sorted(by_seq, key=lambda numbered: numbered[0])]
+    in_order = sorted(part_of(rows, INFO), key=lambda row: row.numbers[0])
+    info = [Info._make(row.texts) for row in in_order]
     with refusing_damage(place):
         named = {row.item: row for row in info}
         check_version(named["format"].name, place)
@@ -89,7 +97,9 @@ def from_rows(rows: Sequence[Sequence[Any]], place: str) -> Parameters:
     edges: dict[str, list[float]] = {name: [] for name in spec.numeric}
     with refusing_damage(place):
         counts = Counts.from_rows(row[1:] for row in rows if row[0] == COUNTS)
-        for _, attribute, _, _, _, _, high, centre in (row for row in rows if row[0] == BINS):
+        for row in part_of(rows, BINS):
+            attribute = row.texts[0]
+            _low, high, centre = row.numbers
             if centre is not None:
                 edges[attribute].append(centre)
             elif not is_open_end(high):

@@ -65,19 +65,22 @@ class StagedCounts:
 
     def packed(self, query: Statement) -> Counts:
         session = self.session
-        priors = {label: float(n) for label, n in session.rows(self.statement("Classes", "priors"))}
+        found = session.rows(self.statement("Classes", "class_rows"))
+        class_rows = {label: float(rows) for label, rows in found}
         values = defaultdict(list)
-        few = self.statement("Classes", "values", most_counts=MOST_COMPARED * len(priors))
+        few = self.statement("Classes", "values", most_counts=MOST_COMPARED * len(class_rows))
         for name, value in session.rows(few):
             values[name].append(value)
-        return PackedCounts(priors, values, session.arrow(query))
+        return PackedCounts(class_rows, values, session.arrow(query))
 
 
 class PackedCounts(Counts):
     """Many counts in an Arrow table, unpacked on first use. A fit alone makes none."""
 
-    def __init__(self, priors: dict[str, float], values: dict[str, list[str]], table: Any) -> None:
-        self._priors = priors
+    def __init__(
+        self, class_rows: dict[str, float], values: dict[str, list[str]], table: Any
+    ) -> None:
+        self._class_rows = class_rows
         self._values = values
         self._table = table
 
@@ -86,8 +89,8 @@ class PackedCounts(Counts):
         return len(self._table)
 
     @override
-    def priors(self) -> dict[str, float]:
-        return self._priors
+    def class_rows(self) -> dict[str, float]:
+        return self._class_rows
 
     @override
     def values(self, most: int) -> dict[str, list[str]]:

@@ -24,11 +24,11 @@ def test_a_label_in_another_spelling_is_refused(engine):
     engine.table("t", XY, [("u", "1"), ("v", "2")])
     engine.table("more", XY, [("u", "1.0")])
     before = engine.connect().fit("t", target="y").parameters.counts.freq
-    with pytest.raises(nbsql.Error, match=r"spells '1\.0' in another way"):
+    with pytest.raises(nbsql.Error, match=r"spells '1\.0' as '1'"):
         engine.connect().update("more")
     blind = emit.update("more", dialect=engine.name, columns=XY, target="y", model="nb_t")
     for script in blind, emit.update("more", source=engine.connect()):
-        assert "in another way" in refused(engine, script)
+        assert "Spell them alike" in refused(engine, script)
     assert stored(engine) == before
 
 
@@ -108,3 +108,10 @@ def test_a_file_model_of_whole_numbers_takes_nan_for_missing(engine):
         emit.predict("later", dialect=engine.name, model="m.json")
     )
     assert (predicted, probability) == ("a", approx(0.75))
+
+
+def test_a_declared_number_may_be_the_least_integer_of_its_type(engine):
+    engine.table("t", {"x": "SMALLINT", "y": "text"}, [(-32768, "a"), (-32768, "a"), (5, "b")])
+    engine.connect().fit("t", target="y", model="m.json")
+    script = emit.predict("t", dialect=engine.name, model="m.json", columns={"x": "number"})
+    assert [row[1] for row in sorted(engine.select(script))] == ["a", "a", "b"]

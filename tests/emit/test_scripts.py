@@ -204,7 +204,8 @@ def test_a_search_cannot_be_blind():
 def test_names_do_not_escape_from_comments():
     script = emit.fit("t\nDROP TABLE t; */", dialect="sqlite", target="y", columns=KEYED_T)
     header = script.partition("\n\n")[0].splitlines()
-    assert len(header) == 6 and all(line.startswith("-- ") for line in header)
+    assert header[1].endswith(" t?DROP TABLE t? ??")
+    assert all(line.startswith("-- ") for line in header)
 
 
 def vendor_scripts(dialect, tmp_path):

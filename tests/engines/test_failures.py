@@ -285,6 +285,13 @@ def test_the_callers_transaction_stays_theirs(engine):
     assert (engine.tables(), len(engine.sql("SELECT * FROM t"))) == (["t"], 5)
 
 
+@contextmanager
+def interrupt_at_the_weights(session, statement):
+    if statement.stage == "Weights":  # by then the old counts are gone, and the new ones in
+        raise KeyboardInterrupt
+    yield
+
+
 def test_an_engine_that_autocommits_still_refits_whole(engine):
     if engine.name == "duckdb":
         pytest.skip("DuckDB is not reached through SQLAlchemy")
@@ -294,7 +301,7 @@ def test_an_engine_that_autocommits_still_refits_whole(engine):
         db.fit("t", target="y").predict("t", into="scores")
         assert len(list(db.predict("t"))) == 5
         engine.insert("t", MORE)
-        before_statement(db, 15, lambda: (_ for _ in ()).throw(KeyboardInterrupt))
+        db.session.watchers.append(interrupt_at_the_weights)
         with pytest.raises(KeyboardInterrupt):
             db.fit("t", target="y")
     assert state(engine)[0] == 5

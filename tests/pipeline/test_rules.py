@@ -3,7 +3,6 @@
 import logging
 import math
 import random
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -13,9 +12,6 @@ from pytest import approx
 from samples import MIXED_COLUMNS, T, chances, exact, flat, mixed, moment
 
 import nbsql
-from nbsql.options import DecisionOptions, ScoreColumns
-from nbsql.pipeline.scorer import Scorer
-from nbsql.predict.predictions import predictions
 from nbsql.query.sampling import LARGE
 
 NUMERIC = {"x": "number", "y": "text"}
@@ -257,27 +253,19 @@ def test_a_held_out_row_is_never_learned_from(engine):
 @pytest.mark.parametrize(
     "decision", [{}, {"threshold": 0.8}, {"cutoff": 0.2}, {"cutoff": 0.9, "threshold": 0.5}]
 )
-def test_the_fast_form_equals_the_articles_vertical_form(engine, options, decision):
+def test_the_fast_form_equals_the_articles_vertical_form(engine, options, decision, monkeypatch):
     engine.table("t", MIXED_COLUMNS, mixed(60))
     engine.table("new", MIXED_COLUMNS, mixed(30, seed=3))
     db = engine.connect()
     model = db.fit("t", target="class", id="id", **options)
-    source = db.reader.source(
-        nbsql.options.RowOptions("new", id="id"), nbsql.sources.reading.Reading()
-    )
-    scorer = Scorer.of([model._fitted.weights], model.parameters.positive())
-    extras = ScoreColumns(probabilities=True, scores=True)
-    slow = predictions(
-        source,
-        replace(scorer, vertical=True),
-        DecisionOptions(**decision),
-        extras,
-        scorer.classes,
-        True,
-    )
-    expected = flat(sorted(db.session.rows(slow.statement())))
     asked = {"id": "id", "probabilities": True, "scores": True, **decision}
-    assert flat(sorted(model.predict("new", **asked))) == approx(expected, abs=1e-9)
+    with monkeypatch.context() as patch:
+        patch.setattr("nbsql.pipeline.decision.lookups_for", lambda *_: [])
+        vertical = model.predict("new", **asked)
+    fast = model.predict("new", **asked)
+    assert "Inputs" in vertical.sql and "Inputs" not in fast.sql
+    expected = flat(sorted(vertical))
+    assert flat(sorted(fast)) == approx(expected, abs=1e-9)
     followed = engine.select(nbsql.emit.predict("new", source=db, **asked))
     assert flat(sorted(followed)) == approx(expected, abs=1e-9)
 

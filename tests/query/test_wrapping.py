@@ -77,7 +77,10 @@ def test_a_wrapped_script_gives_the_live_scores(engine):
     assert flat(sorted(engine.sql("SELECT * FROM scores"))) == approx(flat(live), abs=1e-9)
 
 
-def test_the_users_own_sql_and_one_long_value_stay_whole():
-    where = "city <> '" + "long " * 50 + "' -- why\nAND age > 1"
-    script = emit.fit("t", dialect="duckdb", columns=COLUMNS, target="y", where=where)
-    assert where in script
+@pytest.mark.parametrize("opening", ["", "-- from a file\n", "/* a note */ "])
+def test_the_users_own_sql_and_one_long_value_stay_whole(opening):
+    where = opening + "city <> '" + "long  " * 50 + "' -- why\nAND age > 1"
+    query = f"{opening}SELECT * FROM t WHERE {where}"
+    blind = {"dialect": "duckdb", "columns": COLUMNS, "target": "y"}
+    assert where in emit.fit("t", where=where, **blind)
+    assert query in emit.fit(query=query, **blind)

@@ -1,7 +1,7 @@
 """SQLite's columns have no firm types, so their cells decide what each one holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from nbsql.data.census import FEW_VALUES, MANY_STRAYS, Census
@@ -16,6 +16,7 @@ from nbsql.sessions.session import Session
 
 FIRST_CELLS = 2 * MANY_STRAYS
 MOST_AT_ONCE = 500  # columns in one scan
+CENSUS_COLUMNS = [*(each.name for each in fields(Census)), "seen"]  # of census.sql
 
 Likeness = Literal[
     "integers", "integers in text", "numbers", "dates", "timestamps", "few values", "the first"
@@ -87,7 +88,7 @@ class CellCensus:
     def census(self, name: str, first: int | None = None) -> tuple[Census, bool]:
         """Of the whole column or its first cells, and whether that came to all of them."""
         dialect, x = self.session.dialect, Sql("x")
-        [(*counts, seen)] = self.session.ask(
+        [row] = self.session.ask(
             "sqlite/census",
             relation=self.relation,
             name=name,
@@ -99,7 +100,9 @@ class CellCensus:
             seconds=dialect.time_seconds(x),
             truth=parsed_truth(dialect, x),
         )
-        return Census(*map(int, counts)), first is None or seen < first
+        counts = dict(zip(CENSUS_COLUMNS, map(int, row), strict=True))
+        seen = counts.pop("seen")
+        return Census(**counts), first is None or seen < first
 
     def guess(self, name: str) -> Column:
         declared = self.declared(name)

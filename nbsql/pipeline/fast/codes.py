@@ -46,9 +46,9 @@ class Code:
     def size(self) -> int:
         return UNLISTED if self.values is None else len(self.values)
 
-    def reference(self, staged: bool) -> Sql:
+    def reference(self, from_coded: bool) -> Sql:
         """Its column of the Coded stage, or without that stage its whole expression."""
-        return sql("t.{}", self.input.alias) if staged else self.read()
+        return sql("t.{}", self.input.alias) if from_coded else self.read()
 
     def read(self, results: Sequence[float] = ()) -> Sql:
         """The code, or else its entry in `results`."""

@@ -16,9 +16,9 @@ FEW_CLASSES = 4  # up to here, finding the best score anew at each use beats a b
 
 
 def lookups_for(rows: Relation, scorer: Scorer, true_scores: bool) -> list[Lookup]:
-    """None where only the article's form will do."""
+    """Empty where only the article's form will do."""
     dialect, spec = rows.dialect, scorer.spec
-    if scorer.vertical or rows.source.long or spec.treated("multinomial", "bernoulli"):
+    if rows.source.long or spec.treated("multinomial", "bernoulli"):
         return []
     if scorer.inline:
         relative = not (true_scores or scorer.can_rule_out)
@@ -49,29 +49,29 @@ def table_lookups(rows: Relation, scorer: Scorer) -> list[Lookup]:
 def fast_fit(
     rows: Relation, scorer: Scorer, lookups: Sequence[Lookup], carried: Mapping[Sql, Sql]
 ) -> Relation:
-    staged = is_worth_coding(rows, scorer, lookups, len(carried))
+    from_coded = is_worth_coding(rows, scorer, lookups, len(carried))
     guards = scorer.guards
-    if staged:
+    if from_coded:
         by_split = len(scorer.inline) > 1
         rows = coded(rows, codes_of(lookups), carried, by_split, scorer.relations.bins, guards)
         guards = ()
-    scores = [score(lookups, index, staged) for index in range(len(scorer.classes))]
+    scores = [score(lookups, index, from_coded) for index in range(len(scorer.classes))]
     select = rows.render(
         "fast/fit",
         rows=rows.rows,
-        carried=[sql("t.{}", name) for name in carried] if staged else aliased(carried),
+        carried=[sql("t.{}", name) for name in carried] if from_coded else aliased(carried),
         scores=scores,
         relative=any(each.relative for each in lookups),
-        joins=joins_of(lookups, staged),
+        joins=joins_of(lookups, from_coded),
         guards=guards,
     )
     barrier = rows.dialect.firm_barrier(len(carried) + len(scores))
     return rows.with_stage("Fit", select, barrier=barrier)
 
 
-def score(lookups: Sequence[Lookup], class_index: int, staged: bool) -> Sql:
+def score(lookups: Sequence[Lookup], class_index: int, from_coded: bool) -> Sql:
     addends = [
-        sql("/* {} */ {}", remark(each.name), indent(each.weight(class_index, staged)))
+        sql("/* {} */ {}", remark(each.name), indent(each.weight(class_index, from_coded)))
         for each in lookups
         if class_index > 0 or not each.relative
     ]

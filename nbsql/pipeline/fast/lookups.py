@@ -20,7 +20,7 @@ from nbsql.query.templates import render
 
 @dataclass(frozen=True, kw_only=True)
 class Lookup(ABC):
-    """`staged` says whether the codes come from a Coded stage."""
+    """`from_coded` says whether the codes come from a Coded stage."""
 
     dialect: Dialect
     name: str
@@ -29,10 +29,10 @@ class Lookup(ABC):
     relative: bool = False  # the first class's weight is taken from all, and so is 0
 
     @abstractmethod
-    def weight(self, class_index: int, staged: bool) -> Sql: ...
+    def weight(self, class_index: int, from_coded: bool) -> Sql: ...
 
-    def keys(self, staged: bool) -> list[Sql]:
-        keys = [code.reference(staged) for code in self.codes]
+    def keys(self, from_coded: bool) -> list[Sql]:
+        keys = [code.reference(from_coded) for code in self.codes]
         return [*keys, SPLIT] if self.by_split else keys
 
 
@@ -43,20 +43,20 @@ class ListLookup(Lookup):
     lists: Sequence[Sequence[float]]
     strides: Sequence[int]  # how far each key moves along a list
 
-    def index(self, staged: bool) -> Sql:
-        keys = self.keys(staged)
+    def index(self, from_coded: bool) -> Sql:
+        keys = self.keys(from_coded)
         steps = [sql("({} - 1) * {}", keys[n], self.strides[n]) for n in range(1, len(keys))]
         return join([keys[0], *steps], " + ")
 
     @override
-    def weight(self, class_index: int, staged: bool) -> Sql:
+    def weight(self, class_index: int, from_coded: bool) -> Sql:
         dialect, weights = self.dialect, self.lists[class_index]
         if not self.codes and not self.by_split:
             return dialect.literal(weights[0])
-        is_one_search = len(self.codes) == 1 and not (staged or self.by_split)
+        is_one_search = len(self.codes) == 1 and not (from_coded or self.by_split)
         if is_one_search and not dialect.can(dialect.element):
             return sql("COALESCE({}, 0)", self.codes[0].read(results=weights))
-        return dialect.element_or_zero(weights, self.index(staged))
+        return dialect.element_or_zero(weights, self.index(from_coded))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,13 +65,13 @@ class GaussianLookup(Lookup):
     gaussians: Sequence[Gaussian]
 
     @override
-    def weight(self, class_index: int, staged: bool) -> Sql:
+    def weight(self, class_index: int, from_coded: bool) -> Sql:
         literal, gaussian = self.dialect.literal, self.gaussians[class_index]
         return sql(
             "COALESCE({weight} - {curve} * ({x} - {mean}) * ({x} - {mean}), 0)",
             weight=literal(self.weights[class_index]),
             curve=literal(gaussian.curve),
-            x=self.codes[0].reference(staged),
+            x=self.codes[0].reference(from_coded),
             mean=literal(gaussian.mean),
         )
 
@@ -83,10 +83,10 @@ class JoinedLookup(Lookup):
     alias: Sql
 
     @abstractmethod
-    def join(self, staged: bool) -> Sql: ...
+    def join(self, from_coded: bool) -> Sql: ...
 
     @override
-    def weight(self, class_index: int, staged: bool) -> Sql:
+    def weight(self, class_index: int, from_coded: bool) -> Sql:
         return sql("COALESCE({}.w{}, 0)", self.alias, class_index + 1)
 
 
@@ -96,8 +96,8 @@ class ConstantsLookup(JoinedLookup):
     rows: Sequence[ConstantRow]
 
     @override
-    def join(self, staged: bool) -> Sql:
-        keys = enumerate(self.keys(staged), 1)
+    def join(self, from_coded: bool) -> Sql:
+        keys = enumerate(self.keys(from_coded), 1)
         return render(
             self.dialect,
             "fast/join_constants",
@@ -115,8 +115,8 @@ class TableLookup(JoinedLookup):
     classes: Sequence[str]
 
     @override
-    def join(self, staged: bool) -> Sql:
-        keys = self.keys(staged)
+    def join(self, from_coded: bool) -> Sql:
+        keys = self.keys(from_coded)
         return render(
             self.dialect,
             "fast/join_table",
@@ -133,5 +133,5 @@ def codes_of(lookups: Sequence[Lookup]) -> list[Code]:
     return list({code.input.name: code for each in lookups for code in each.codes}.values())
 
 
-def joins_of(lookups: Sequence[Lookup], staged: bool) -> list[Sql]:
-    return [each.join(staged) for each in lookups if isinstance(each, JoinedLookup)]
+def joins_of(lookups: Sequence[Lookup], from_coded: bool) -> list[Sql]:
+    return [each.join(from_coded) for each in lookups if isinstance(each, JoinedLookup)]

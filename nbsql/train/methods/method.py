@@ -34,7 +34,7 @@ class Method(ABC):
 
     @abstractmethod
     def structure(self, training: Training, rows: Relation) -> Structure:
-        """A connected script writes this into its SQL."""
+        """All that Python must choose. A script never calls `learn`, but counts by this."""
 
     @abstractmethod
     def learn(

@@ -1,6 +1,7 @@
 """The articles' method: the counts are the model, and the Weights stage gives its weights."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from typing_extensions import override
 
@@ -73,15 +74,34 @@ class Naive(Method):
 
         result = [Weights(model, classes) for model in splits]
         indexes = {label: index for index, label in enumerate(classes)}
-        for row in run_in_process(build, len(counts)):
-            split, attribute, value, given, label, _, weight, mean, curve = row
-            by_value = result[split].cells.setdefault(attribute, {})
-            key = (value, NOTHING if given is None else given)
-            if key not in by_value:
-                by_value[key] = [RULED_OUT if attribute == PRIOR else 0.0] * len(classes)
-            by_value[key][indexes[label]] = weight
-            if curve is not None:
-                flat = [Gaussian(mean=0.0, curve=0.0)] * len(classes)
-                gaussians = result[split].gaussians.setdefault(attribute, flat)
-                gaussians[indexes[label]] = Gaussian(mean, curve)
+        for row in map(Weighed._make, run_in_process(build, len(counts))):
+            record(result[row.split], row, indexes[row.label])
         return result
+
+
+class Weighed(NamedTuple):
+    """A row of the Weights stage."""
+
+    split: int
+    attribute: str
+    val: str
+    given: str | None
+    label: str
+    probability: float | None
+    weight: float
+    mean: float
+    curve: float | None  # only for a Gaussian feature
+
+
+def record(weights: Weights, row: Weighed, class_index: int) -> None:
+    classes = len(weights.classes)
+    by_value = weights.cells.setdefault(row.attribute, {})
+    key = (row.val, NOTHING if row.given is None else row.given)
+    if key not in by_value:
+        by_value[key] = [RULED_OUT if row.attribute == PRIOR else 0.0] * classes
+    by_value[key][class_index] = row.weight
+    if row.curve is not None:
+        flat = [Gaussian(mean=0.0, curve=0.0)] * classes
+        weights.gaussians.setdefault(row.attribute, flat)[class_index] = Gaussian(
+            row.mean, row.curve
+        )

@@ -1,4 +1,4 @@
--- Grid: every known value with every class, including the pairs that never occurred.
+-- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 SELECT {{ shape.keys_of("v") }}, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS {{ DOUBLE }}) AS seen
 {% if shape.moments %}
   , v.pooled_total, v.pooled_squares, c.total, c.squares

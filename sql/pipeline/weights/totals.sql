@@ -1,4 +1,4 @@
--- Totals: the fraction's two sides. A class with no values of an attribute borrows everyone's.
+-- Totals: the fraction n / class_rows. A class with no values of an attribute borrows everyone's.
 SELECT {{ shape.keys }}, class, seen, CASE WHEN SUM(seen) {{ shape.over_class }} > 0 THEN seen ELSE pooled END AS n,
 {% if counts_values %}
   COUNT(*) {{ shape.over_class }} AS distinct_values,

@@ -159,7 +159,7 @@ def with_term_weights(
     select = rows.render(
         "methods/tuned/term_weights",
         weights=weights,
-        joins=joins_of(lookups, staged=True),
+        joins=joins_of(lookups, from_coded=True),
         classes=numbers(dialect, "k", range(2, len(classes) + 1)),
     )
     return rows.with_stage("TermWeights", select, barrier=dialect.firm_barrier(len(weights) + 4))
@@ -174,7 +174,7 @@ def located(rows: Relation, lookups: Sequence[Lookup], classes: int) -> Relation
     places = {}
     for number, each in enumerate(lookups):
         if isinstance(each, ListLookup):
-            places[place(number)] = each.index(staged=True)
+            places[place(number)] = each.index(from_coded=True)
         else:
             kept += [code.input.alias for code in each.codes]
     order = Sql("" if rows.dialect.can_materialize else "ORDER BY actual")
@@ -188,7 +188,7 @@ def term_weight(lookup: Lookup, place: Sql, classes: int) -> Sql:
     """For the class k, less the first class's."""
     if isinstance(lookup, ListLookup):
         return listed_weight(lookup, place)
-    weights = [lookup.weight(index, staged=True) for index in range(classes)]
+    weights = [lookup.weight(index, from_coded=True) for index in range(classes)]
     of_k = choose(K, weights[1:], first=2)
     return sql("{} - {}", of_k, weights[0]) if isinstance(lookup, GaussianLookup) else of_k
 
