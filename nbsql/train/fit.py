@@ -48,7 +48,7 @@ def confirm_guesses(source: Source, parameters: Parameters) -> None:
 
 def count_more_rows(session: Session, source: Source, model: Parameters) -> Counts:
     """With the model's own features and bins."""
-    training = survey_more_rows(session, source, model.spec)
+    training = survey_more_rows(session, source, model)
     (counts,) = count(training, training.rows(), model.spec, [model.edges])
     note_unlabelled(training, counts)
     return counts

@@ -7,6 +7,7 @@ from nbsql.data.census import FEW_VALUES
 from nbsql.data.columns import Column
 from nbsql.errors import Error
 from nbsql.model.choosing import build_spec
+from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions, names_of, require
 from nbsql.query.source import Source
@@ -71,14 +72,11 @@ def survey_columns(training: Training) -> Training:
     return training
 
 
-def survey_more_rows(session: Session, source: Source, spec: Spec) -> Training:
-    """For update and forget, where the model has settled the features."""
-    all_rows = count_rows(session, source)
-    sizes = {}
-    if not source.long:
-        categories = [feature for feature in spec.features if feature.treatment == "category"]
-        sample = sampled_varieties(session, source, spec, categories, all_rows)
-        sizes = {name: variety.different for name, variety in sample.items()}
+def survey_more_rows(session: Session, source: Source, model: Parameters) -> Training:
+    """For update and forget, where the model has settled the features and knows their sizes."""
+    spec, all_rows = model.spec, count_rows(session, source)
+    sizes = {name: len(model.counts.of(name)) for name in spec.treated("category")}
+    sizes[spec.target] = len(model.classes)
     refuse_strays(session, source, spec, labelled=True)
     return Training(session, Labels(session, source, spec), spec, ModelOptions(), all_rows, sizes)
 
