@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import NOTHING, PRIOR, Feature, Spec, Term
@@ -74,14 +74,14 @@ class Sample:
             first, later = terms[:MOST_AT_ONCE], terms[MOST_AT_ONCE:]
             return self.count_jointly(first) | self.count_jointly(later)
         classes = sorted(self.class_rows)
-        tables: dict[Term, CountTable] = {term: {} for term in terms}
+        tables: list[CountTable] = [{} for _ in terms]
         for number, cell, rank, freq in self.training.session.rows(self.joint(terms, classes)):
             if cell is None or rank is None:
                 continue
             term = terms[number - 1]
-            codes = tuple(cell // BASE**place % BASE for place in range(len(term.features)))
-            tables[term].setdefault(codes, {})[classes[rank - 1]] = float(freq)
-        return tables
+            codes = codes_in(cell, len(term.features))
+            tables[number - 1].setdefault(codes, {})[classes[rank - 1]] = float(freq)
+        return dict(zip(terms, tables, strict=True))
 
     def joint(self, terms: Sequence[Term], classes: Sequence[str]) -> Statement:
         """Rows of the term's number, the cell, the class's rank and freq."""
@@ -139,6 +139,11 @@ class Sample:
                 names.add(term.name)
                 budget -= cost
         return chosen
+
+
+@lru_cache(maxsize=50_000)  # the same cells recur in every term and class
+def codes_in(cell: int, features: int) -> tuple[int, ...]:
+    return tuple(cell // BASE**place % BASE for place in range(features))
 
 
 def summed_over(table: CountTable, position: int) -> CountTable:
