@@ -56,7 +56,7 @@ def note_unchecked(request: ScoreScriptRequest) -> None:
 def agreement(options: ModelOptions, model: Parameters) -> dict[str, bool]:
     """For each option that a model records, whether a fit with this value could have made it."""
     spec = model.spec
-    words = spec.treated("multinomial", "bernoulli")
+    words = spec.texts
     return {
         "target": is_named(options.target, spec.target),
         "features": chosen_features(options, spec) == spec.by_name.keys(),

@@ -136,7 +136,7 @@ class Parameters:
         for cell, (total, squares) in self.counts.moments.items():
             if squares * self.counts.freq[cell] < total * total * (1 - 1e-6):  # variance under 0
                 return False
-        repeatable = set(self.spec.treated("multinomial", "bernoulli"))
+        repeatable = set(self.spec.texts)
         return self.spec.long or all(
             attribute in repeatable or total <= self.class_rows[label] * (1 + 1e-9)
             for (attribute, label), total in totals.items()

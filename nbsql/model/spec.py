@@ -112,6 +112,11 @@ class Spec:
         return self.treated("bins", "gaussian")
 
     @property
+    def texts(self) -> list[str]:
+        """The features whose words are counted."""
+        return self.treated("multinomial", "bernoulli")
+
+    @property
     def kinds(self) -> dict[str, Kind]:
         """How a data file's columns must be read to match the training rows."""
         weight: dict[str, Kind] = {self.weight: "number"} if self.weight else {}

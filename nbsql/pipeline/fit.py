@@ -7,7 +7,7 @@ from nbsql.pipeline.bins import with_known_bins
 from nbsql.pipeline.cells import Cells
 from nbsql.pipeline.inputs import inputs_in
 from nbsql.pipeline.scorer import ModelRelations, Scorer
-from nbsql.pipeline.shape import WEIGHT_COLUMNS, Shape, names_in
+from nbsql.pipeline.shape import WEIGHT_COLUMNS, Shape
 from nbsql.query.constants import ConstantRow
 from nbsql.query.dialect import Constant
 from nbsql.query.expressions import all_of
@@ -96,6 +96,6 @@ def with_inline_model(rows: Relation, scorer: Scorer) -> Relation:
             prior_rows.append((split, label, rank) if shape.split else (label, rank))
         for each in weights.rows():
             cells: dict[str, Constant] = {"split": split, "class": each.label, **each._asdict()}
-            weight_rows.append([cells[name] for name in names_in(weight_columns)])
+            weight_rows.append([cells[name] for name in weight_columns])
     rows = rows.with_constants("Priors", prior_columns, prior_rows)
     return rows.with_constants("Weights", weight_columns, weight_rows)

@@ -60,7 +60,7 @@ def judged(
         dust=DUST,
     )
     is_one_to_a_row = Sql("1 = 0" if spec.long else "1 = 1")
-    if words := spec.treated("multinomial", "bernoulli"):
+    if words := spec.texts:
         is_one_to_a_row = sql("attribute NOT IN ({})", dialect.literals(words))
     class_number = None
     if spec.target_kind == "text" or spec.long:  # other kinds have one spelling for each class

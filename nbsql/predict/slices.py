@@ -30,6 +30,5 @@ def in_slices(
 
 def can_slice(source: Source, spec: Spec) -> bool:
     """Words are split by Python, which would take the slices in turn."""
-    has_words = spec.treated("multinomial", "bernoulli")
     hides_row_ids = any(column.name.lower() == "_rowid_" for column in source.columns)
-    return not (source.facts.indirect or source.costly or has_words or hides_row_ids)
+    return not (source.facts.indirect or source.costly or spec.texts or hides_row_ids)

@@ -18,7 +18,7 @@ FEW_CLASSES = 4  # up to here, finding the best score anew at each use beats a b
 def lookups_for(rows: Relation, scorer: Scorer, true_scores: bool) -> list[Lookup]:
     """Empty where only the article's form will do."""
     dialect, spec = rows.dialect, scorer.spec
-    if rows.source.long or spec.treated("multinomial", "bernoulli"):
+    if rows.source.long or spec.texts:
         return []
     if scorer.inline:
         relative = not (true_scores or scorer.can_rule_out)
