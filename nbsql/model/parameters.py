@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from typing_extensions import override
 
@@ -13,7 +13,9 @@ from nbsql.data.values import key_of, value_of
 from nbsql.errors import Error, listed, not_found
 from nbsql.model.spec import NOTHING, PRIOR, Spec
 
+Item = TypeVar("Item")
 CountKey = tuple[str, str, str, str]  # attribute, value, given, class
+CellWeights = dict[str, dict[tuple[str, str], list[float]]]  # by attribute, then value and given
 Edges = dict[str, tuple[float, ...]]  # by feature; a Gaussian feature has its centre here
 
 RULED_OUT = -1e200  # stands for ln 0, which some engines refuse
@@ -110,11 +112,27 @@ class Counts:
         return dict(result)
 
 
+class Gaussian(NamedTuple):
+    """A Gaussian term is its weight less curve * (x - centre - mean) ** 2."""
+
+    mean: float
+    curve: float
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Weights that do not follow from the counts, with an entry for each of the model's classes."""
+
+    cells: CellWeights
+    gaussians: dict[str, list[Gaussian]] = field(default_factory=dict)
+
+
 @dataclass
 class Parameters:
     spec: Spec
     edges: Edges
-    counts: Counts
+    counts: Counts  # beside learned weights, only those of the classes and of each feature alone
+    learned: Learned | None = None
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -154,13 +172,6 @@ class Parameters:
         return key
 
 
-class Gaussian(NamedTuple):
-    """A Gaussian term is its weight less curve * (x - centre - mean) ** 2."""
-
-    mean: float
-    curve: float
-
-
 class WeightRow(NamedTuple):
     attribute: str
     val: str
@@ -177,7 +188,7 @@ class Weights:
 
     parameters: Parameters
     classes: list[str]
-    cells: dict[str, dict[tuple[str, str], list[float]]] = field(default_factory=dict)
+    cells: CellWeights = field(default_factory=dict)
     gaussians: dict[str, list[Gaussian]] = field(default_factory=dict)
 
     @property
@@ -191,6 +202,26 @@ class Weights:
                 for index, label in enumerate(self.classes):
                     mean, curve = gaussians[index] if gaussians else (None, None)
                     yield WeightRow(attribute, value, given, label, weights[index], mean, curve)
+
+
+def learned_weights(model: Parameters, classes: list[str]) -> Weights:
+    """One of the `classes` that the model lacks is ruled out."""
+    assert model.learned
+    cells, gaussians = model.learned.cells, model.learned.gaussians
+    if classes == model.classes:
+        return Weights(model, classes, cells, gaussians)
+
+    def spread(own: Sequence[Item], lacking: Item) -> list[Item]:
+        by_class = dict(zip(model.classes, own, strict=True))
+        return [by_class.get(label, lacking) for label in classes]
+
+    result = Weights(model, classes)
+    for attribute, by_value in cells.items():
+        lacking = RULED_OUT if attribute == PRIOR else 0.0
+        result.cells[attribute] = {key: spread(own, lacking) for key, own in by_value.items()}
+    for attribute, curves in gaussians.items():
+        result.gaussians[attribute] = spread(curves, Gaussian(mean=0.0, curve=0.0))
+    return result
 
 
 def is_open_end(high: float) -> bool:

@@ -80,6 +80,7 @@ class Spec:
     weight: str | None = None
     pairs: tuple[Term, ...] = ()
     strengths: dict[str, float] = field(default_factory=dict)  # by term; 1 where not listed
+    unscored: tuple[str, ...] = ()  # features with no weights of their own, which serve in pairs
     splits_characters: bool = False  # in scripts without spaces, each character is a word
 
     @cached_property
@@ -92,7 +93,11 @@ class Spec:
 
     @cached_property
     def scoring_terms(self) -> list[Term]:
-        return [term for term in self.terms if self.strengths.get(term.name, 1)]
+        return [
+            term
+            for term in self.terms
+            if term.name not in self.unscored and self.strengths.get(term.name, 1)
+        ]
 
     def settings(self) -> dict[str, object]:
         """All fields but those that say what the model reads."""

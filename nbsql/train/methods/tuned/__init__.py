@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing_extensions import override
 
 from nbsql.errors import missing_extra
-from nbsql.model.spec import Spec
+from nbsql.model.parameters import Counts, Learned, Parameters, learned_weights
+from nbsql.model.spec import NOTHING, Spec
 from nbsql.options import ModelOptions, require
 from nbsql.pipeline.priors import AnyQuery
 from nbsql.pipeline.shape import Shape
@@ -19,6 +20,30 @@ from nbsql.train.training import Training
 
 
 class Tuned(Naive):
+    can_update = False
+
+    @override
+    def learn(self, training, rows, staged=None):
+        old = super().learn(training, rows)
+        (w,) = super().weights([old])
+        spec = old.spec
+        unscored = tuple(n for n, s in spec.strengths.items() if not s)
+        counts = Counts(
+            {c: n for c, n in old.counts.freq.items() if c[2] == NOTHING}, old.counts.moments
+        )
+        return Parameters(
+            replace(spec, strengths={}, unscored=unscored),
+            old.edges,
+            counts,
+            Learned(w.cells, w.gaussians),
+        )
+
+    @override
+    def weights(self, splits, classes=()):
+        if not splits[0].learned:
+            return super().weights(splits, classes)
+        return [learned_weights(model, list(classes or model.classes)) for model in splits]
+
     @override
     def check(self, options: ModelOptions) -> None:
         require(
