@@ -35,6 +35,7 @@ class ModelKeywords(TypedDict, total=False):
     numeric: Names
     categorical: Names
     gaussian: Names
+    calendar: Names
     text: Names
     text_model: str
     binning: str

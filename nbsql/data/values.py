@@ -41,19 +41,28 @@ def is_missing(value: Any, kind: Kind) -> bool:
 
 def number_of(value: Any, kind: Kind, place: str) -> float | None:
     """Dates count in seconds since 1970, UTC."""
+    if kind in ("date", "timestamp"):
+        moment = moment_of(value, place)
+        return None if moment is None else moment.timestamp()
     if is_missing(value, "number"):
         return None
     try:
-        if kind in ("date", "timestamp"):
-            if str(value).startswith("0000-00-00"):  # MySQL's way to say that there is none
-                return None
-            moment = datetime.fromisoformat(str(value).strip())
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         number = plain_number(value)
     except (TypeError, ValueError):
-        wanted = "a date such as 2024-01-31" if kind in ("date", "timestamp") else "a number"
-        raise Error(f"{place} needs {wanted}, not {value!r}.") from None
+        raise Error(f"{place} needs a number, not {value!r}.") from None
     return number if math.isfinite(number) else None
+
+
+def moment_of(value: Any, place: str) -> datetime | None:
+    """One that has no zone is taken to be in UTC."""
+    is_zero = str(value).startswith("0000-00-00")  # MySQL's way to say that there is none
+    if is_zero or is_missing(value, "timestamp"):
+        return None
+    try:
+        moment = datetime.fromisoformat(str(value).strip())
+    except ValueError:
+        raise Error(f"{place} needs a date such as 2024-01-31, not {value!r}.") from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def plain_number(value: Any) -> float:

@@ -82,6 +82,14 @@ class DuckDB(WritingDialect):
         return sql("ISFINITE({})", date)
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        return sql("MAKE_TIMESTAMP(EPOCH_US({}))", timestamp)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("EXTRACT(ISODOW FROM {})", x)
+
+    @override
     def words(self, text: Sql, word_pattern: Sql) -> Sql:
         return sql("REGEXP_EXTRACT_ALL(REPLACE(LOWER({}), 'ς', 'σ'), {})", text, word_pattern)
 

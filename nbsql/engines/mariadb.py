@@ -97,6 +97,23 @@ class MariaDB(WritingDialect):
         return sql("CASE WHEN {0} REGEXP {1} THEN CAST({0} AS DATETIME(6)) END", text, pattern)
 
     @override
+    def midnight(self, date: Sql) -> Sql:
+        return sql("CAST({} AS DATETIME)", date)
+
+    @override
+    def month(self, x: Sql) -> Sql:
+        """TO_DAYS is NULL for a date with zeros, such as 0000-00-00."""
+        return sql("CASE WHEN TO_DAYS({x}) IS NOT NULL THEN MONTH({x}) END", x=x)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("(WEEKDAY({}) + 1)", x)
+
+    @override
+    def hour(self, x: Sql) -> Sql:
+        return sql("CASE WHEN TO_DAYS({x}) IS NOT NULL THEN HOUR({x}) END", x=x)
+
+    @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         """The overflow error quotes the expression."""
         return sql("EXP(1000 + LENGTH({}) + 0 * {})", message, varying)

@@ -91,6 +91,27 @@ class SQLServer(WritingDialect):
     date_seconds = timestamp_seconds
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        return sql("SWITCHOFFSET(CAST({} AS DATETIMEOFFSET), '+00:00')", timestamp)
+
+    @override
+    def midnight(self, date: Sql) -> Sql:
+        return sql("CAST({} AS DATETIME2)", date)
+
+    @override
+    def month(self, x: Sql) -> Sql:
+        return sql("DATEPART(MONTH, {})", x)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        """DATEPART counts from the session's first day of the week, which this undoes."""
+        return sql("((DATEPART(WEEKDAY, {}) + @@DATEFIRST + 5) % 7 + 1)", x)
+
+    @override
+    def hour(self, x: Sql) -> Sql:
+        return sql("DATEPART(HOUR, {})", x)
+
+    @override
     def parse_number(self, text: Sql) -> Sql:
         return sql("TRY_CAST(NULLIF(TRIM({}), N'') AS FLOAT)", text)
 

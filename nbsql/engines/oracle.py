@@ -97,6 +97,24 @@ class Oracle(WritingDialect):
     date_seconds = timestamp_seconds
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        """As its seconds do, this drops a zone: no one spelling suits types with and without."""
+        return sql("CAST({} AS DATE)", timestamp)
+
+    @override
+    def midnight(self, date: Sql) -> Sql:
+        return date
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        """The ISO week starts on Monday in every territory."""
+        return sql("(TRUNC({x}) - TRUNC({x}, 'IW') + 1)", x=x)
+
+    @override
+    def hour(self, x: Sql) -> Sql:
+        return sql("TO_NUMBER(TO_CHAR({}, 'HH24'))", x)
+
+    @override
     def parse_number(self, text: Sql) -> Sql:
         return sql("TO_BINARY_DOUBLE(TRIM({}) DEFAULT NULL ON CONVERSION ERROR)", text)
 

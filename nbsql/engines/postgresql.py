@@ -105,6 +105,24 @@ class PostgreSQL(WritingDialect):
         return sql("ISFINITE({})", date)
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        """By way of its seconds: AT TIME ZONE alone would give a zone to one that has none."""
+        seconds = self.timestamp_seconds(timestamp)
+        return sql("TO_TIMESTAMP(FLOOR({})) AT TIME ZONE 'UTC'", seconds)
+
+    @override
+    def month(self, x: Sql) -> Sql:
+        return sql("DATE_PART('month', {})::integer", x)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("DATE_PART('isodow', {})::integer", x)
+
+    @override
+    def hour(self, x: Sql) -> Sql:
+        return sql("DATE_PART('hour', {})::integer", x)
+
+    @override
     def words(self, text: Sql, word_pattern: Sql) -> Sql:
         lower = sql("""TRANSLATE(LOWER(({}) COLLATE "und-x-icu"), 'ς', 'σ')""", text)
         matches = sql("REGEXP_MATCHES({}, {}, 'g')", lower, word_pattern)

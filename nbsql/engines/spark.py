@@ -52,6 +52,24 @@ class Spark(WritingDialect):
         return sql("CASE WHEN {0} RLIKE {1} THEN TRY_CAST({0} AS TIMESTAMP_NTZ) END", text, pattern)
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        spelling = (
+            "CASE WHEN TYPEOF({x}) = 'timestamp'"
+            " THEN TIMESTAMP_NTZ '1970-01-01 00:00:00'"
+            " + INTERVAL '1' SECOND * UNIX_SECONDS(CAST({x} AS TIMESTAMP))"
+            " ELSE CAST({x} AS TIMESTAMP_NTZ) END"
+        )
+        return sql(spelling, x=timestamp)
+
+    @override
+    def midnight(self, date: Sql) -> Sql:
+        return sql("CAST({} AS TIMESTAMP_NTZ)", date)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("(WEEKDAY({}) + 1)", x)
+
+    @override
     def words(self, text: Sql, word_pattern: Sql) -> Sql:
         return sql("REGEXP_EXTRACT_ALL(REPLACE(LOWER({}), 'ς', 'σ'), {}, 0)", text, word_pattern)
 

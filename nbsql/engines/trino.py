@@ -65,6 +65,19 @@ class Trino(WritingDialect):
         return sql("CASE WHEN REGEXP_LIKE({}, {}) THEN {} END", text, pattern, moment)
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        spelling = (
+            "CASE WHEN TYPEOF({x}) LIKE '%with time zone'"
+            " THEN CAST(AT_TIMEZONE({x}, 'UTC') AS TIMESTAMP(9))"
+            " ELSE CAST({x} AS TIMESTAMP(9)) END"
+        )
+        return sql(spelling, x=timestamp)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("DAY_OF_WEEK({})", x)
+
+    @override
     def words(self, text: Sql, word_pattern: Sql) -> Sql:
         return sql("REGEXP_EXTRACT_ALL(REPLACE(LOWER({}), 'ς', 'σ'), {})", text, word_pattern)
 

@@ -1,11 +1,12 @@
 """From the options and a table's columns to a spec."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from nbsql.data.columns import Column, Kind, find_column
 from nbsql.data.values import key_of
 from nbsql.errors import Error, UsageError, listed, notice
-from nbsql.model.spec import PRIOR, WORD_ALPHA, Feature, Spec, Treatment
+from nbsql.model.spec import CALENDAR, PRIOR, WORD_ALPHA, Feature, Spec, Treatment
 from nbsql.options import ModelOptions, Names, names_of, require
 
 NUMERIC_KINDS = ("integer", "number", "date", "timestamp")
@@ -72,6 +73,7 @@ class Choice:
         self.source = source
         self.columns = columns
         self.treatments = self.asked_treatments()
+        self.calendar = self.asked_calendar()
         self.weight = self.named([options.weight])[0] if options.weight else None
         self.chosen = self.named(options.features)  # if any, no others
 
@@ -96,22 +98,35 @@ class Choice:
                 asked[name] = treatment
         return asked
 
+    def asked_calendar(self) -> list[str]:
+        names = self.named(self.options.calendar)
+        for name in names:
+            require(
+                name not in self.treatments,
+                f"The options ask for two treatments of the column {name!r}.",
+            )
+        return names
+
     def features(self, target: Column, keys: Collection[str]) -> list[Feature]:
-        is_input = target.name in self.chosen or target.name == self.weight
+        is_input = target.name in (*self.chosen, *self.calendar, self.weight)
         require(
             not is_input and self.treatments.get(target.name, "category") == "category",
             f"The target {target.name!r} cannot also be a feature or a weight.",
         )
         chosen = self.chosen + self.named(self.options.text) if self.chosen else []
-        asked_for = {*chosen, *self.treatments}
+        asked_for = {*chosen, *self.treatments, *self.calendar}
         left_out = {target.name, self.weight, *self.named(self.options.exclude)}
         left_out.update(key for key in keys if key not in asked_for)
 
-        features, uncountable = [], []
+        features: list[Feature] = []
+        uncountable = []
         for column in self.columns:
             if column.name in left_out or (chosen and column.name not in chosen):
                 continue
-            if column.kind != "other":
+            if column.name in self.calendar:
+                taken = {each.name for each in self.columns} | {each.name for each in features}
+                features += calendar_of(column, taken)
+            elif column.kind != "other":
                 features.append(feature_of(column, self.treatments.get(column.name)))
             elif column.name in asked_for:
                 raise Error(f"The column {column.name!r} is of a type that cannot be counted.")
@@ -132,3 +147,38 @@ def feature_of(column: Column, asked: Treatment | None) -> Feature:
     elif treatment != "category" and kind not in NUMERIC_KINDS:
         kind = "number"
     return Feature(column.name, column.name, kind, treatment)
+
+
+def calendar_of(column: Column, taken: Collection[str]) -> list[Feature]:
+    """What --calendar makes of a column."""
+    whole = Feature(column.name, column.name, column.kind, "bins")
+    if column.form == "time":
+        return [part_of(whole, "hour", taken)]
+    if column.kind == "text":  # only its cells can tell if they are dates, and have times
+        return calendar_features(replace(whole, kind="timestamp"), taken)
+    if column.kind not in ("date", "timestamp"):
+        raise not_for_calendar(column.name)
+    return calendar_features(whole, taken)
+
+
+def not_for_calendar(name: str) -> Error:
+    return Error(
+        f"--calendar needs dates or times, which {name!r} does not hold."
+        " Convert it in a --query, or take it out of --calendar."
+    )
+
+
+def calendar_features(feature: Feature, taken: Collection[str]) -> list[Feature]:
+    """The month, weekday and any hour of a feature's column. Only dates and timestamps have any."""
+    if feature.kind not in ("date", "timestamp"):
+        return []
+    parts = [part for part in CALENDAR if part != "hour" or feature.kind == "timestamp"]
+    return [part_of(feature, part, taken) for part in parts]
+
+
+def part_of(feature: Feature, part: Treatment, taken: Collection[str]) -> Feature:
+    name, number = f"{feature.column} ({part})", 1
+    while name in taken:
+        number += 1
+        name = f"{feature.column} ({part} {number})"
+    return Feature(name, feature.column, feature.kind, part)

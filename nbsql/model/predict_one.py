@@ -5,6 +5,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC
 from typing import Any
 
 from nbsql.data import values
@@ -37,6 +38,19 @@ def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
     return result
 
 
+def calendar_key(feature: Feature, value: Any) -> str | None:
+    if feature.kind not in ("date", "timestamp"):  # a time of day
+        seconds = values.number_of(value, feature.kind, feature.column)
+        return None if seconds is None else str(int(seconds // 3600) % 24)
+    moment = values.moment_of(value, feature.column)
+    if moment is None:
+        return None
+    # The calendar repeats every 400 years. A zone could take year 1 or 9999 out of Python's range.
+    moment = moment.replace(year=2000 + moment.year % 400).astimezone(UTC)
+    parts = {"month": moment.month, "weekday": moment.isoweekday(), "hour": moment.hour}
+    return str(parts[feature.treatment])
+
+
 class SingleScorer:
     def __init__(self, weights: Weights, spec: Spec) -> None:
         self.weights = weights
@@ -55,6 +69,8 @@ class SingleScorer:
     def key(self, feature: Feature, value: Any) -> str | None:
         if feature.treatment == "category":
             key = self.category(feature, value)
+        elif feature.is_calendar:
+            key = calendar_key(feature, value)
         else:
             number = self.number(feature, value)
             key = None if number is None else str(bisect_left(self.edges[feature.name], number) + 1)

@@ -6,7 +6,16 @@ from typing import Literal
 
 from nbsql.data.columns import Kind
 
-Treatment = Literal["category", "bins", "gaussian", "multinomial", "bernoulli"]
+Treatment = Literal[
+    "category", "bins", "gaussian", "multinomial", "bernoulli", "month", "weekday", "hour"
+]
+
+# The numbers that each part of a date can be, whose text is its key. Monday is 1.
+CALENDAR: dict[Treatment, range] = {
+    "month": range(1, 13),
+    "weekday": range(1, 8),
+    "hour": range(24),
+}
 
 PRIOR = "(prior)"  # the attribute under which the classes themselves are counted
 NOTHING = "-"  # fills a key that has no meaning, since NULL would not join
@@ -29,8 +38,13 @@ class Feature:
         return self.treatment in ("multinomial", "bernoulli")
 
     @property
+    def is_calendar(self) -> bool:
+        """Whether it is the month, weekday or hour of its column."""
+        return self.treatment in CALENDAR
+
+    @property
     def is_discrete(self) -> bool:
-        return self.treatment in ("category", "bins")
+        return self.treatment in ("category", "bins") or self.is_calendar
 
     @property
     def is_numeric(self) -> bool:
@@ -39,7 +53,7 @@ class Feature:
     @property
     def family(self) -> str:
         """Features of one family are read from their column in the same way."""
-        if self.is_words:
+        if self.is_words or self.is_calendar:
             return self.treatment
         return {"integer": "number", "timestamp": "date"}.get(self.kind, self.kind)
 

@@ -39,6 +39,9 @@ class ModelOptions(Options):
     numeric: Names = option("Treat these columns as numbers.")
     categorical: Names = option("Treat these columns as categories.")
     gaussian: Names = option("Use a normal density for these columns, in place of bins.")
+    calendar: Names = option(
+        "Use the month, weekday and hour of these dates and times, in place of bins."
+    )
     text: Names = option("Use the words of these columns.")
     text_model: str = option(
         "Count every use of a word, or only its presence.",
@@ -102,6 +105,7 @@ class ModelOptions(Options):
             self.numeric,
             self.categorical,
             self.gaussian,
+            self.calendar,
             self.text,
         )
         listed = [name for names in lists for name in names_of(names)]

@@ -10,7 +10,8 @@ from nbsql.errors import Error
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
 from nbsql.pipeline.binning import bin_of
-from nbsql.pipeline.readable import readable
+from nbsql.pipeline.calendar_parts import calendar_part
+from nbsql.pipeline.readable import readable_for
 from nbsql.query.cell import Cell
 from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
@@ -37,14 +38,21 @@ class Input:
     def column(self) -> Column:
         return self.cell.column
 
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its key is the text of a small integer: a bin, or a part of a date."""
+        return bool(self.edges) or self.feature.is_calendar
+
     def key(self) -> Sql:
         return self.key_of_groupable(self.groupable())
 
     def groupable(self) -> Sql:
+        if self.feature.is_calendar:
+            return calendar_part(self.cell, self.feature.treatment)
         return bin_of(self.cell, self.edges) if self.edges else self.cell.groupable()
 
     def key_of_groupable(self, groupable: Sql) -> Sql:
-        if self.edges:
+        if self.is_numbered:
             return self.or_missing(self.cell.dialect.integer_text(groupable))
         return self.or_missing(self.cell.held_in(groupable).key_of_groupable(self.feature.kind))
 
@@ -84,12 +92,12 @@ def input_of(
     own_edges: tuple[tuple[float, ...], ...] = ()
     if feature.treatment == "bins":
         own_edges = tuple(each.get(feature.name, ()) for each in edges)
-    column = readable(source, feature.column, feature.kind)
+    column = readable_for(source, feature)
     if own_edges and column.form == "float32":
         # Moving the edges costs nothing, while each cell would have to pass through text.
         own_edges = tuple(tuple(map(float32_edge, each)) for each in own_edges)
         column = replace(column, form=None)
-    has_key = feature.treatment == "category" or bool(own_edges)
+    has_key = feature.treatment == "category" or feature.is_calendar or bool(own_edges)
     plain_name = re.sub(r"[^a-z0-9]+", "_", feature.name.lower())[:20]
     return Input(
         feature,

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nbsql.data.columns import Column, Kind
 from nbsql.errors import Error
+from nbsql.model.spec import Feature
 from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
 
@@ -16,6 +17,22 @@ READABLE: dict[Kind, tuple[Kind, ...]] = {
     "date": ("date", "timestamp", "text"),
     "timestamp": ("date", "timestamp", "text"),
 }
+
+
+def readable_for(source: Source, feature: Feature) -> Column:
+    column = source.column(feature.column)
+    if feature.is_calendar and {column.kind, feature.kind} <= {"date", "timestamp"}:
+        return column  # even on an engine that cannot count its seconds
+    column = readable(source, feature.column, feature.kind)
+    is_clock = feature.is_calendar and feature.kind == "number"
+    if is_clock and (column.declared or column.loose) and column.form != "empty":
+        # Only the model says that this number is a time of day.
+        if not source.dialect.can(source.dialect.time_seconds):
+            raise Error(
+                f"nbsql cannot read the times of day in {column.name!r} on {source.dialect.name}."
+            )
+        return replace(column, form="time")
+    return column
 
 
 def readable(source: Source, name: str, kind: Kind) -> Column:

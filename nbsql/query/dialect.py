@@ -231,6 +231,28 @@ class Dialect:
         """For the same."""
         raise NotImplementedError
 
+    # ---- Parts of a date: integers that no setting of the session changes ----
+
+    def in_utc(self, timestamp: Sql) -> Sql:
+        """What a clock in UTC shows, if it has a zone, and otherwise itself."""
+        return timestamp
+
+    def midnight(self, date: Sql) -> Sql:
+        """As something that has an hour."""
+        return sql("CAST({} AS TIMESTAMP)", date)
+
+    def month(self, x: Sql) -> Sql:
+        return sql("EXTRACT(MONTH FROM {})", x)
+
+    def weekday(self, x: Sql) -> Sql:
+        """From 1 for Monday."""
+        since_a_monday = sql("CAST({} AS DATE) - DATE '1970-01-05'", x)
+        above_zero = sql("{} + 7", self.mod(since_a_monday, 7))
+        return sql("({} + 1)", self.mod(above_zero, 7))
+
+    def hour(self, x: Sql) -> Sql:
+        return sql("EXTRACT(HOUR FROM {})", x)
+
     # ---- Words ----
 
     @optional

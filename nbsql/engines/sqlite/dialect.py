@@ -107,6 +107,27 @@ class SQLite(WritingDialect):
         return sql("CAST({x} AS NUMERIC) = {x}", x=x)
 
     @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        """STRFTIME sees to zones, but would round the last instant of a day into the next."""
+        return sql("REPLACE({}, ':59.999', ':59.000')", timestamp)
+
+    @override
+    def midnight(self, date: Sql) -> Sql:
+        return date
+
+    @override
+    def month(self, x: Sql) -> Sql:
+        return sql("CAST(STRFTIME('%m', {}) AS INTEGER)", x)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("((STRFTIME('%w', {}) + 6) % 7 + 1)", x)
+
+    @override
+    def hour(self, x: Sql) -> Sql:
+        return sql("CAST(STRFTIME('%H', {}) AS INTEGER)", x)
+
+    @override
     def exp(self, x: Sql) -> Sql:
         return sql("EXP({})", x)
 

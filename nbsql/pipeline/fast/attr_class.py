@@ -79,7 +79,7 @@ def scan(rows: Relation, spec: Spec, bundle: Bundle) -> Sql:
         vals.append(own[0] if own else dialect.literal(NOTHING))
         givens.append(given_key(dialect, own[1:]))
 
-    has_bins = rows.by_split or any(one.edges for one in bundle.inputs.values())
+    has_bins = rows.by_split or any(one.is_numbered for one in bundle.inputs.values())
     attributes = quickest_fan_out(dialect, list(bundle.terms))
     return rows.render(
         "fast/bundle",
@@ -117,7 +117,7 @@ class OneKey:
     """Groups by all columns joined into one value, so each must be text or an integer already."""
 
     def grouped(self, one: Input) -> Sql:
-        return one.groupable() if one.edges else self.untrimmed(one.cell, one.feature.kind)
+        return one.groupable() if one.is_numbered else self.untrimmed(one.cell, one.feature.kind)
 
     def key(self, one: Input) -> Sql:
         return one.or_missing(one.cell.dialect.trim_spaces(one.alias))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
+from nbsql.model.spec import CALENDAR
 from nbsql.pipeline.inputs import Input, TermInputs
 from nbsql.query.facts import Tuning
 
@@ -25,6 +26,8 @@ class Guesses:
     def size(self, one: Input) -> int:
         if one.edges:
             return len(one.edges[0]) + 2
+        if one.feature.is_calendar:
+            return len(CALENDAR[one.feature.treatment]) + 1
         return max(1, self.sizes.get(one.name, USUAL_VALUES))
 
     def cells(self, inputs: list[Input]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nbsql.model.parameters import Weights
-from nbsql.model.spec import MISSING
+from nbsql.model.spec import CALENDAR, MISSING
 from nbsql.pipeline.binning import bin_of
 from nbsql.pipeline.inputs import Input
 from nbsql.query.dialect import Dialect
@@ -37,10 +37,14 @@ class Code:
 
     @classmethod
     def among(cls, one: Input, seen: Iterable[str]) -> "Code":
-        if not one.edges:
+        if one.feature.is_calendar:
+            numbers = CALENDAR[one.feature.treatment]
+        elif one.edges:
+            numbers = range(1, max(map(len, one.edges)) + 2)
+        else:
             return cls(one, sorted(seen))
-        bins = [str(number) for number in range(1, max(map(len, one.edges)) + 2)]
-        return cls(one, [*bins, MISSING] if one.counts_missing else bins)
+        keys = [str(number) for number in numbers]
+        return cls(one, [*keys, MISSING] if one.counts_missing else keys)
 
     @property
     def size(self) -> int:
@@ -62,10 +66,22 @@ class Code:
         entries: Sequence[Piece] = range(1, len(self.values) + 1)
         if results:
             entries = [dialect.literal(result) for result in results]
-        if not one.edges:
+        if one.feature.is_calendar:
+            found = calendar_entry(one, results)
+        elif one.edges:
+            found = bin_of(one.cell, one.edges, results)
+        else:
             return find(one, self.values, entries)
-        found = bin_of(one.cell, one.edges, results)
         return sql("COALESCE({}, {})", found, entries[-1]) if one.counts_missing else found
+
+
+def calendar_entry(one: Input, results: Sequence[float]) -> Sql:
+    """The position of a month, weekday or hour from 1, or else its entry in `results`."""
+    numbers, part = CALENDAR[one.feature.treatment], one.groupable()
+    if results:
+        entries = map(one.cell.dialect.literal, results[: len(numbers)])
+        return case(zip(numbers, entries, strict=True), of=part)
+    return part if numbers.start == 1 else sql("({} + 1)", part)
 
 
 def find(one: Input, values: Sequence[str], entries: Sequence[Piece]) -> Sql:
