@@ -1,18 +1,23 @@
 -- {{ title }} Written by nbsql for {{ engine }}.
+{% if job == "store" %}
+-- Learned:     from {{ reads | join }}, when this script was written. To learn from newer rows, write it again
+-- Reads:       nothing
+{% else %}
 -- Reads:       {{ reads | join }}
-{% if job in ("fit", "update", "forget") %}
-  {% if job == "fit" %}
+{% endif %}
+{% if job in ("fit", "store", "update", "forget") %}
+  {% if job in ("fit", "store") %}
 -- Creates:     {{ writes | join }}
   {% else %}
 -- Changes:     {{ writes | join }}
   {% endif %}
   {% if has_transactions %}
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and SELECT, INSERT, UPDATE and DELETE on the model's tables
--- If it fails: the previous model stays whole{% if job == "fit" %}. Safe to run twice{% endif +%}
+-- If it fails: the previous model stays whole{% if job in ("fit", "store") %}. Safe to run twice{% endif +%}
   {% else %}
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
 -- If it fails: the previous model stays whole, or during the last renames there is none
-    {%- if job == "fit" %}. Safe to run twice{% endif +%}
+    {%- if job in ("fit", "store") %}. Safe to run twice{% endif +%}
   {% endif %}
 {% elif writes %}
 -- Creates:     {{ writes | join }}

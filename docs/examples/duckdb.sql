@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS "nb_lenses_info" (seq INTEGER NOT NULL, item VARCHAR 
     kind VARCHAR COLLATE "binary", detail VARCHAR, PRIMARY KEY (seq));
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1')
+DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN CAST(ERROR('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') AS INTEGER) ELSE 1 END = 1;
 DELETE FROM "nb_lenses_bins" WHERE COALESCE(centre, low, high) IS NOT NULL;
@@ -94,9 +94,13 @@ SELECT * FROM (VALUES (0, 'format' COLLATE "binary", '1' COLLATE "binary", '-' C
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
   (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO "nb_lenses_info" (seq, item, name)
+SELECT 9, 'fitted_at', CAST(CAST(FLOOR(EPOCH(CURRENT_TIMESTAMP)) AS BIGINT) AS VARCHAR) FROM "nb_lenses_info" WHERE item = 'format';
+
 -- Check: undo everything if the client carried on after an error.
 UPDATE "nb_lenses_info" SET item = NULL WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights")
   OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
-  OR (item = 'format' AND name <> '1')
+  OR (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
 COMMIT;

@@ -27,7 +27,7 @@ BEGIN;
 UPDATE `nb_lenses_info` SET seq = seq WHERE seq = 0;
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name <> '1')
+DELETE FROM `nb_lenses_info` WHERE CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN EXP(1000 + LENGTH('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') + 0 * seq) ELSE 1 END = 1;
 DELETE FROM `nb_lenses_bins` WHERE COALESCE(centre, low, high) IS NOT NULL;
@@ -103,11 +103,16 @@ UNION ALL VALUES (1, 'source', 'lenses', NULL, NULL),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
   (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}');
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO `nb_lenses_info` (seq, item, name)
+SELECT 9, 'fitted_at', CONVERT(CAST(FLOOR(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP()) / 1e6) AS SIGNED) + 0 USING utf8mb4) COLLATE utf8mb4_bin
+  FROM `nb_lenses_info` WHERE item = 'format';
+
 -- Check: undo everything if the client carried on after an error.
 SET @nbsql_end = 'DO 0';
 SELECT IF(COUNT(*) > 0 AND SUM(NOT EXISTS (SELECT 1 FROM `nb_lenses_weights`)
   OR (SELECT COUNT(*) FROM `nb_lenses_priors`) NOT BETWEEN 2 AND 500
-  OR (item = 'format' AND name <> '1')
+  OR (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')) = 0, 'COMMIT', 'DO 0')
 INTO @nbsql_end FROM `nb_lenses_info`;
 PREPARE nbsql_end FROM @nbsql_end; EXECUTE nbsql_end; ROLLBACK;

@@ -29,7 +29,7 @@ IF OBJECT_ID(N'[nb_lenses_info]', N'U') IS NULL CREATE TABLE [nb_lenses_info] (s
 UPDATE [nb_lenses_info] SET seq = seq WHERE seq = 0;
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name <> N'1')
+DELETE FROM [nb_lenses_info] WHERE CASE WHEN (item = 'format' AND name NOT IN (N'1', N'2'))
   OR (item = 'source' AND name <> N'lenses') OR (item = 'target' AND name <> N'lens')
   THEN CAST(CONCAT(N'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #', LEFT(CAST(seq AS NVARCHAR(30)), 0)) AS INT)
     ELSE 1 END = 1;
@@ -110,5 +110,9 @@ SELECT * FROM (VALUES (0, CAST(N'format' AS NVARCHAR(4000)) COLLATE Latin1_Gener
   (7, N'feature', N'astigmatic', N'text', N'{"kind": "text", "treatment": "category"}'),
   (8, N'feature', N'tears', N'text', N'{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO [nb_lenses_info] (seq, item, name)
+SELECT 9, 'fitted_at', CAST(CAST(FLOOR(DATEDIFF_BIG(MILLISECOND, '1970-01-01', SYSUTCDATETIME()) / 1e3) AS BIGINT) AS NVARCHAR(4000)) COLLATE
+  Latin1_General_100_BIN2 FROM [nb_lenses_info] WHERE item = 'format';
 COMMIT;
 GO

@@ -37,7 +37,7 @@ EXCEPTION WHEN OTHERS THEN IF SQLCODE <> (-955) THEN RAISE; END IF; END;
 LOCK TABLE "NB_LENSES_INFO" IN EXCLUSIVE MODE;
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM "NB_LENSES_INFO" WHERE CASE WHEN (item = 'format' AND name <> '1')
+DELETE FROM "NB_LENSES_INFO" WHERE CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN TO_NUMBER('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(TO_CHAR(seq), 1, 0)) ELSE 1 END = 1;
 DELETE FROM "NB_LENSES_BINS" WHERE COALESCE(centre, low, high) IS NOT NULL;
@@ -112,4 +112,8 @@ UNION ALL SELECT 6, 'feature', 'prescription', 'text', '{"kind": "text", "treatm
 UNION ALL SELECT 7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}' FROM dual
 UNION ALL SELECT 8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}' FROM dual;
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO "NB_LENSES_INFO" (seq, item, name)
+SELECT 9, 'fitted_at', TO_CHAR(CAST(FLOOR(ROUND((CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS DATE) - DATE '1970-01-01') * 86400)) AS NUMBER(19)))
+  FROM "NB_LENSES_INFO" WHERE item = 'format';
 COMMIT;

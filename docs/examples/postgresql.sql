@@ -27,7 +27,7 @@ END $nbsql$;
 LOCK TABLE "nb_lenses_info" IN EXCLUSIVE MODE;
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1')
+DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN CAST('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || LEFT(CAST(seq AS TEXT), 0) AS INTEGER)
     ELSE 1 END = 1;
@@ -103,4 +103,7 @@ SELECT * FROM (VALUES (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
   (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO "nb_lenses_info" (seq, item, name)
+SELECT 9, 'fitted_at', CAST(CAST(FLOOR(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP)) AS BIGINT) AS TEXT) FROM "nb_lenses_info" WHERE item = 'format';
 COMMIT;

@@ -35,7 +35,7 @@ CREATE TABLE `nb_lenses_weights_nbsql_new` (attribute STRING, val STRING, given 
 CREATE TABLE `nb_lenses_info_nbsql_new` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING);
 
 -- Replace: only a model of the same table and target.
-SELECT 1 FROM `nb_lenses_info` WHERE NOT (CASE WHEN (item = 'format' AND name <> '1')
+SELECT 1 FROM `nb_lenses_info` WHERE NOT (CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN CAST(RAISE_ERROR('nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') AS INT) ELSE 1 END = 1);
 
@@ -117,6 +117,10 @@ SELECT * FROM (VALUES (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
   (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')) v (seq, item, name, kind, detail);
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO `nb_lenses_info_nbsql_new` (seq, item, name)
+SELECT 9, 'fitted_at', CAST(CAST(FLOOR(UNIX_MICROS(CAST(CURRENT_TIMESTAMP AS TIMESTAMP)) / 1e6) AS BIGINT) AS STRING) FROM `nb_lenses_info_nbsql_new`
+  WHERE item = 'format';
 DROP TABLE IF EXISTS `nb_lenses_info`;
 DROP TABLE IF EXISTS `nb_lenses_weights`;
 DROP TABLE IF EXISTS `nb_lenses_priors`;

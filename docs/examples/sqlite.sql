@@ -16,7 +16,7 @@ CREATE TABLE IF NOT EXISTS "nb_lenses_weights" (attribute TEXT, val TEXT, given 
 CREATE TABLE IF NOT EXISTS "nb_lenses_info" (seq INTEGER NOT NULL, item TEXT NOT NULL, name TEXT, kind TEXT, detail TEXT, PRIMARY KEY (seq));
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
-DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name <> '1')
+DELETE FROM "nb_lenses_info" WHERE CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN JSON_EXTRACT('0', 'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #' || SUBSTR(seq, 1, 0)) ELSE 1 END = 1;
 DELETE FROM "nb_lenses_bins" WHERE COALESCE(centre, low, high) IS NOT NULL;
@@ -91,9 +91,14 @@ UNION ALL SELECT * FROM (VALUES (1, 'source', 'lenses', NULL, NULL),
   (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
   (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}'));
 
+-- Info: the time of the fit, in seconds since 1970 UTC.
+INSERT INTO "nb_lenses_info" (seq, item, name)
+SELECT 9, 'fitted_at', CAST(CAST(FLOOR(ROUND((JULIANDAY(CURRENT_TIMESTAMP) - 2440587.5) * 86400, 3)) AS INTEGER) AS TEXT) FROM "nb_lenses_info"
+  WHERE item = 'format';
+
 -- Check: undo everything if the client carried on after an error.
 UPDATE OR ROLLBACK "nb_lenses_info" SET item = NULL WHERE NOT EXISTS (SELECT 1 FROM "nb_lenses_weights")
   OR (SELECT COUNT(*) FROM "nb_lenses_priors") NOT BETWEEN 2 AND 500
-  OR (item = 'format' AND name <> '1')
+  OR (item = 'format' AND name NOT IN ('1', '2'))
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens');
 COMMIT;

@@ -19,11 +19,12 @@ from nbsql.train.methods import method_named
 
 def change(model: OpenModel, request: ChangeRequest) -> OpenModel:
     """Changes what is stored now, which may be newer than `model`."""
+    refuse_fixed_model(model.parameters.spec.method)
     reader, rows = rows_for_model(model.reader, request)
 
     def changed(old: Parameters) -> Parameters:
         refuse_another_model(model, old.spec)
-        method_named(old.spec.method).refuse_change(old.spec)
+        refuse_fixed_model(old.spec.method)
         counts = count_rows(reader, rows, old)
         return with_counts(old, counts, request.sign, reader.session.dialect.limits)
 
@@ -31,6 +32,14 @@ def change(model: OpenModel, request: ChangeRequest) -> OpenModel:
     with reader.session.lock:
         parameters = model.storage.change(changed) if model.storage else changed(model.parameters)
     return replace(model, fitted=Fitted(parameters))
+
+
+def refuse_fixed_model(method: str) -> None:
+    if not method_named(method).can_update:
+        raise Error(
+            f"A {method} model cannot take rows in or out. Fit it again, or use --method tan,"
+            " which can be updated."
+        )
 
 
 def refuse_another_model(model: OpenModel, stored: Spec) -> None:

@@ -1,6 +1,6 @@
 """The Python twin of the command line."""
 
-from typing import Any, Self, Unpack
+from typing import Any, Literal, Self, Unpack, overload
 
 from nbsql.api import changing, evaluating, fitting, scoring, stored
 from nbsql.api.keywords import (
@@ -108,8 +108,20 @@ class Database:
         """A stored model. With no name, the only one there is."""
         return Model(self._open(name))
 
-    def models(self, schema: str | None = None) -> list[str]:
-        return stored.model_names(self.reader, schema)
+    @overload
+    def models(self, schema: str | None = None) -> list[str]: ...
+
+    @overload
+    def models(
+        self, schema: str | None = None, *, details: Literal[True]
+    ) -> list[stored.Listing]: ...
+
+    def models(
+        self, schema: str | None = None, *, details: bool = False
+    ) -> list[str] | list[stored.Listing]:
+        """Their names, or with `details` each one's source, target, method and time of fit too."""
+        names = stored.model_names(self.reader, schema)
+        return [stored.listing_of(self.reader, name) for name in names] if details else names
 
     def show(self, model: PathName | None = None) -> Summary:
         return self.model(model).show()

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -51,6 +52,11 @@ class Model:
     @property
     def target(self) -> str:
         return self.parameters.spec.target
+
+    @property
+    def fitted_at(self) -> datetime | None:
+        """In UTC. None for a model from before nbsql recorded it."""
+        return self.parameters.fitted_at
 
     @property
     def features(self) -> list[str]:

@@ -1,10 +1,12 @@
 """Finds the model that a name means, and the place for a new one."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from nbsql.data.columns import Table
-from nbsql.errors import Error, listed
+from nbsql.errors import Error, listed, notice
 from nbsql.model.parameters import Parameters
 from nbsql.options import PathName, require
 from nbsql.predict.fitted import Fitted
@@ -43,6 +45,16 @@ class OpenModel:
         return list(self.tables.parts.values()) if self.tables else []
 
 
+class Listing(NamedTuple):
+    """A line of nbsql models."""
+
+    model: str
+    source: str | None = None
+    target: str | None = None
+    method: str | None = None
+    fitted_at: datetime | None = None
+
+
 def open_model(reader: Reader, name: PathName | None) -> OpenModel:
     """With no name, the only one there is."""
     storage = storage_named(reader, name or only_model(model_names(reader)))
@@ -68,6 +80,19 @@ def model_names(reader: Reader, schema: str | None = None) -> list[str]:
     if own.exists():
         return [str(own)]
     return sorted(map(str, Path().glob("*.nbsql.json")))
+
+
+def listing_of(reader: Reader, name: str) -> Listing:
+    """Reads no counts from tables. A damaged model is listed all the same."""
+    try:
+        heading = storage_named(reader, name).heading()
+    except Error as failure:
+        notice(str(failure))
+        heading = None
+    if heading is None:
+        return Listing(name)
+    spec = heading.spec
+    return Listing(name, spec.source, spec.target, spec.method, heading.fitted_at)
 
 
 def only_model(names: list[str]) -> str:

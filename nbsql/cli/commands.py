@@ -3,19 +3,19 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import click
 
 from nbsql import emit
 from nbsql.api import changing, evaluating, fitting, requests, scoring, stored
-from nbsql.api.database import Database
 from nbsql.api.demo import demo as run_demo
 from nbsql.api.model import Model
 from nbsql.cli import terminal
 from nbsql.cli.call import Call
 from nbsql.cli.flags import Command, Formatting, SchemaChoice, Verbosity
-from nbsql.errors import Error, UsageError, notice
+from nbsql.errors import UsageError
 from nbsql.files.options import FileOptions
 from nbsql.options import ModelChoice, Options, require
 
@@ -141,21 +141,13 @@ def models(call: Call) -> None:
     """List the models in a database."""
     schema = SchemaChoice.take(call.typed).schema
     with call.database() as db:
-        rows = [listing_of(db, name) for name in db.models(schema)]
-    batches = [rows] if rows else []
-    terminal.print_rows(["model", "source", "target", "method"], batches, call.format)
+        listings = db.models(schema, details=True)
+    rows = [(*each[:-1], utc_text(each.fitted_at)) for each in listings]
+    terminal.print_rows(stored.Listing._fields, [rows] if rows else [], call.format)
 
 
-def listing_of(db: Database, name: str) -> tuple[str | None, ...]:
-    """Reads no counts. A damaged model is listed all the same."""
-    try:
-        spec = stored.storage_named(db.reader, name).spec()
-    except Error as failure:
-        notice(str(failure))
-        spec = None
-    if spec is None:
-        return name, None, None, None
-    return name, spec.source, spec.target, spec.method
+def utc_text(moment: datetime | None) -> str | None:
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ") if moment else None
 
 
 @command(groups=[ModelChoice, Verbosity])

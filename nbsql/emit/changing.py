@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nbsql.api.changing import refuse_fixed_model
 from nbsql.api.requests import ChangeScriptRequest
 from nbsql.api.stored import OpenModel
 from nbsql.emit.agreement import refuse_contradictions
@@ -16,7 +17,6 @@ from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.storage.plans import scripted_change
 from nbsql.storage.tables import ModelTables
-from nbsql.train.methods import method_named
 
 
 def change_script(request: ChangeScriptRequest) -> str:
@@ -28,6 +28,7 @@ def change_script(request: ChangeScriptRequest) -> str:
 
 
 def known_script(site: Site, request: ChangeScriptRequest, model: OpenModel) -> str:
+    refuse_fixed_model(model.parameters.spec.method)
     tables = site.model_tables(model.name)
     refuse_contradictions(request, model)
     spec = model.parameters.spec
@@ -38,6 +39,7 @@ def known_script(site: Site, request: ChangeScriptRequest, model: OpenModel) -> 
 
 def blind_script(site: Site, request: ChangeScriptRequest) -> str:
     """The options describe the model, and the script checks that they do."""
+    refuse_fixed_model(request.learning.method)
     # The edges are read from the model's tables, however they were found.
     refuse_search(replace(request.learning, binning="quantile"), "Emit with a connection.")
     training = training_for(site, ScriptRows.of(request), request.learning)
@@ -52,7 +54,6 @@ def script_of(
     spec: Spec,
     edges: Edges | None,
 ) -> str:
-    method_named(spec.method).refuse_change(spec)
     plan = scripted_change(tables, source, spec, edges, request.sign)
     command = request.verb.removeprefix("emit ")
     return script(plan, command, [named_in_header(source)], list(tables.parts.values()))

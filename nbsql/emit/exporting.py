@@ -13,6 +13,6 @@ def export_script(request: ExportScriptRequest) -> str:
         if site.reader:
             name = open_model(site.reader, name).name
         tables = site.model_tables(name)
-        reads = [tables.parts[part] for part in ("info", "bins", "attrclass")]
+        reads = [tables.parts[part] for part in ("info", "bins", "attrclass", "weights")]
         plan = Plan(site.dialect, [tables.export()], writes=False)
         return script(plan, "export", reads, [])

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from nbsql.api.requests import FitScriptRequest
 from nbsql.emit.site import Site, open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
-from nbsql.errors import Error
+from nbsql.errors import Error, each_notice_once
 from nbsql.model.parameters import Edges
 from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions
 from nbsql.query.script import script
 from nbsql.query.source import Source
 from nbsql.sources.reading import Reading
-from nbsql.storage.plans import scripted_fit
+from nbsql.storage.plans import scripted_fit, scripted_save
+from nbsql.train.fit import learn
 from nbsql.train.methods import method_named
+from nbsql.train.methods.naive import is_counted
 from nbsql.train.survey import spec_for, survey, with_classes_checked
 from nbsql.train.training import Training
 
@@ -33,17 +35,21 @@ def fit_script(request: FitScriptRequest) -> str:
     with open_site(request) as site:
         training = training_for(site, ScriptRows.of(request), options)
         tables = site.model_tables(request.choice.model, training.source)
-        spec = training.spec
+        writes, overwrite = list(tables.parts.values()), request.overwriting.replace
+        reads = [named_in_header(training.source)]
+        spec, method = training.spec, method_named(options.method)
         edges: Edges | None = None
-        if training.live and options.searches:
-            spec, edges = method_named(spec.method).structure(training.live, training.live.rows())
-        else:
+        if not (training.live and options.searches):
             mend = "Emit with a connection, or fit a .json model and emit predict from that."
             refuse_search(options, mend)
-        overwrite = request.overwriting.replace
+        elif is_counted(method):
+            spec, edges = method.structure(training.live, training.live.rows())
+        else:
+            with training.live.session.transaction(), each_notice_once():
+                model = learn(training.live)
+            return script(scripted_save(tables, model, overwrite), "store", reads, writes)
         plan = scripted_fit(tables, training.source, spec, options, edges, overwrite)
-        reads = [named_in_header(training.source)]
-        return script(plan, "fit", reads, list(tables.parts.values()))
+        return script(plan, "fit", reads, writes)
 
 
 def training_for(site: Site, rows: ScriptRows, options: ModelOptions) -> ScriptTraining:

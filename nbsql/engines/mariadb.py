@@ -36,6 +36,7 @@ class MariaDB(WritingDialect):
     random = Sql("RAND()")
     catalog = "mysql"
     current_schema = Sql("DATABASE()")
+    now = Sql("UTC_TIMESTAMP()")
 
     @override
     def quote_character(self, character: str) -> Sql:

@@ -34,6 +34,7 @@ class SQLServer(WritingDialect):
     ln = Sql("LOG")
     catalog = "mssql"
     recursive = Sql()
+    now = Sql("SYSUTCDATETIME()")
 
     @override
     def quote_text(self, text: str) -> Sql:

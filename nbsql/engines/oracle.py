@@ -44,6 +44,7 @@ class Oracle(WritingDialect):
     catalog = "oracle"
     current_schema = Sql("SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')")
     recursive = Sql()
+    now = Sql("SYS_EXTRACT_UTC(SYSTIMESTAMP)")
 
     @override
     def quote_name(self, name: str) -> str:

@@ -25,6 +25,7 @@ class Trino(WritingDialect):
     can_delete = False  # not with every connector
     catalog = "trino"
     recursive = Sql()
+    now = Sql("CAST(CURRENT_TIMESTAMP AT TIME ZONE 'UTC' AS TIMESTAMP)")
 
     @override
     def trim_spaces(self, text: Sql) -> Sql:

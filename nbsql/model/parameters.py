@@ -1,8 +1,9 @@
-"""What a model has learned. The counts are the model; the weights follow from them."""
+"""What a model has learned: counts, and weights that either follow from them or were learned."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -133,6 +134,7 @@ class Parameters:
     edges: Edges
     counts: Counts  # beside learned weights, only those of the classes and of each feature alone
     learned: Learned | None = None
+    fitted_at: datetime | None = field(default=None, compare=False)  # in UTC, to the second
 
     @cached_property
     def class_rows(self) -> dict[str, float]:

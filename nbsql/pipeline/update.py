@@ -1,6 +1,7 @@
 """Adds counts to a model's, or takes them out. Live runs and scripts share these stages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -112,7 +113,7 @@ def changed(model: Parameters, counts: Counts, sign: int) -> Parameters:
     faulty = [Judged._make(row) for row in rows if row[-1]]
     if faulty:
         raise refusal(min(faulty, key=lambda count: count.fault), model)
-    return Parameters(model.spec, model.edges, Counts.from_rows(row[:-1] for row in rows))
+    return replace(model, counts=Counts.from_rows(row[:-1] for row in rows))
 
 
 def refusal(count: Judged, model: Parameters) -> Error:

@@ -22,7 +22,7 @@ class Counted:
     by_split: bool = False
 
 
-def weights(query: AnyQuery, spec: Spec, counted: Counted, name: str = "Weights") -> AnyQuery:
+def weights(query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
     shape = Shape.of(spec, counted.by_split)
     query = query.add(
         "Grid", "pipeline/weights/grid", shape=shape, counts=counted.counts, priors=counted.priors
@@ -37,9 +37,8 @@ def weights(query: AnyQuery, spec: Spec, counted: Counted, name: str = "Weights"
     prior_keys = {Sql("attribute"): dialect.exact_constant(dialect.literal(PRIOR))}
     prior_keys |= dict.fromkeys(shape.present("val", "given"), dialect.literal(NOTHING))
     return query.add(
-        name,
+        "Weights",
         "pipeline/weights",
-        name=Sql(name),
         shape=shape,
         priors=counted.priors,
         prior_keys=join(shape.present("split") + aliased(prior_keys)),

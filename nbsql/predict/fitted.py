@@ -60,7 +60,9 @@ class Fitted:
         """Whether joining to the stored weights beats writing them into the statement."""
         limits = source.dialect.limits
         spec = self.parameters.spec
-        values = sum(map(len, self.parameters.counts.by_attribute.values()))
+        learned = self.parameters.learned
+        cells = learned.cells if learned else self.parameters.counts.by_attribute
+        values = sum(map(len, cells.values()))
         size = values * len(self.parameters.classes) * BYTES_PER_WEIGHT
         joinable = source.long or len(spec.scoring_terms) <= limits.joins
         too_long = limits.statement_length and size > limits.statement_length

@@ -9,6 +9,7 @@ from nbsql.query.wrapping import wrapped
 
 TITLES = {
     "fit": "Fits a Naive Bayes model: counts the rows, then turns the counts into weights.",
+    "store": "Stores a Naive Bayes model, whose weights it holds as constants.",
     "update": "Adds rows to a Naive Bayes model. A second run counts them twice.",
     "forget": "Takes rows out of a Naive Bayes model. A second run takes them out twice.",
     "predict": "Classifies rows with a Naive Bayes model.",

@@ -26,6 +26,7 @@ class WritingDialect(Dialect, adds_facts=True):
     catalog: str | None = None  # the folder of sql/engines that says what --replace would replace
     current_schema = Sql("CURRENT_SCHEMA")
     recursive = Sql("RECURSIVE")  # after WITH
+    now = Sql("CURRENT_TIMESTAMP")  # which `timestamp_seconds` reads alike in any time zone
 
     # ---- What most engines spell otherwise than the standard ----
 

@@ -50,14 +50,14 @@ def rules_fingerprint(spec: Spec, edges: Edges) -> str:
 
 
 def version_1_text(spec: Spec, edges: Edges) -> str:
-    """Frozen, down to the empty bias."""
+    """Frozen, down to its last two fields, which no model that can be updated ever filled."""
     settings = ", ".join(f"{name}={getattr(spec, name)!r}" for name in VERSION_1_SETTINGS)
     pairs = [f"Term(feature={pair.feature!r}, given={pair.given!r})" for pair in spec.pairs]
     pairs_text = pairs[0] + "," if len(pairs) == 1 else ", ".join(pairs)
     return (
         f"[{layout_fingerprint(spec, edges)!r}, Spec(source='', target={spec.target!r},"
         f" target_kind='text', features=(), {settings}, pairs=({pairs_text}),"
-        f" strengths={spec.strengths!r}, bias={{}})]"
+        " strengths={}, bias={})]"
     )
 
 

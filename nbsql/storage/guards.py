@@ -6,14 +6,14 @@ from nbsql.model.spec import BY_CHARACTER, Spec
 from nbsql.query.guards import exactly, insist
 from nbsql.query.sql import Sql, sql
 from nbsql.query.templates import render
-from nbsql.storage.integrity import VERSION
 from nbsql.storage.tables import ModelTables
+from nbsql.storage.versions import KNOWN_VERSIONS
 
 
 def has_format(tables: ModelTables, fingerprints: Sequence[str] = ()) -> Sql:
     """And one of these fingerprints, if any are given."""
     dialect = tables.dialect
-    test = sql("(item = 'format' AND name = {})", dialect.literal(str(VERSION)))
+    test = sql("(item = 'format' AND name IN ({}))", dialect.literals(KNOWN_VERSIONS))
     if fingerprints:
         test = sql("{} OR (item = 'layout' AND name IN ({}))", test, dialect.literals(fingerprints))
     message = "The model is gone or has changed since this SQL was written. Write it again."

@@ -9,6 +9,7 @@ from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Spec
 from nbsql.storage import file_format
 from nbsql.storage.integrity import refuse_other_model
+from nbsql.storage.table_format import Heading
 
 
 class FileStorage:
@@ -31,8 +32,9 @@ class FileStorage:
     def load(self) -> Parameters:
         return file_format.read_file(self.path)
 
-    def spec(self) -> Spec:
-        return self.load().spec
+    def heading(self) -> Heading:
+        model = self.load()
+        return Heading(model.spec, model.fitted_at)
 
     def save(self, parameters: Parameters, overwrite: bool) -> None:
         check_folder(self.path)

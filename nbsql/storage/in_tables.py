@@ -47,10 +47,10 @@ class TableStorage:
                 raise Error(f"The table {table} was not made by nbsql. Choose another --model.")
         return present
 
-    def spec(self) -> Spec | None:
+    def heading(self) -> table_format.Heading | None:
         """None if there is no model, or only the empty tables of a failed first fit."""
         rows = self.session.rows(self.tables.read(whole=False))
-        return table_format.spec_from_rows(rows, self.name) if rows else None
+        return table_format.heading_from_rows(rows, self.name) if rows else None
 
     def claim(self, spec: Spec, overwrite: bool) -> None:
         """Refuses, before any work, a place that this model may not take."""
@@ -58,9 +58,9 @@ class TableStorage:
             self.session.dialect.identifier(table)  # which refuses a name that is too long
         with self.session.transaction():
             has_model = "info" in self.own_tables()
-            old = self.spec() if has_model and not overwrite else None
+            old = self.heading() if has_model and not overwrite else None
             if old:
-                refuse_other_model(old, spec, self.name)
+                refuse_other_model(old.spec, spec, self.name)
 
     def require_whole(self) -> None:
         with self.session.transaction():
@@ -94,7 +94,7 @@ class TableStorage:
             self.session.apply(plans.save(self.tables, parameters, overwrite, staged))
         except BaseException:
             with suppress(Error):
-                if may_leave_tables and not self.spec():
+                if may_leave_tables and not self.heading():
                     self.session.apply(self.tables.drop())
             raise
 

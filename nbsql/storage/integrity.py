@@ -1,15 +1,16 @@
 """Checks a model that was read from storage. Afterwards its contents are only quoted as data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
-from itertools import pairwise
+from dataclasses import fields, replace
+from datetime import UTC, datetime
+from itertools import chain, pairwise
 from typing import Any, get_args
 
 from nbsql.data.columns import Kind
 from nbsql.errors import Error
-from nbsql.model.parameters import Counts, Parameters
+from nbsql.model.parameters import Counts, Learned, Parameters
 from nbsql.model.spec import (
     MISSING,
     NOTHING,
@@ -21,16 +22,6 @@ from nbsql.model.spec import (
     keys_in,
 )
 from nbsql.options import ModelOptions
-
-VERSION = 1  # of the stored formats
-
-
-def check_version(version: object, place: str) -> None:
-    if str(version) != str(VERSION):
-        raise Error(
-            f"The model {place} has format version {version!r}, and this nbsql reads version"
-            f" {VERSION}. Upgrade nbsql, or fit the model again with --replace."
-        )
 
 
 def refuse_other_model(stored: Spec, new: Spec, place: object) -> None:
@@ -74,7 +65,14 @@ def text(value: Any) -> str:
     return str(value.encode().decode())  # a lone surrogate cannot be sent to a database
 
 
-def parse_spec(stored: dict[str, Any]) -> Spec:
+def moment(seconds: Any) -> datetime:
+    """From the seconds since 1970, or from their text."""
+    expect(0 <= int(seconds) < 1e11, "the time of its fit is out of range")
+    return datetime.fromtimestamp(int(seconds), UTC)
+
+
+def parse_spec(found: Mapping[str, Any]) -> Spec:
+    stored = dict(found)
     features = tuple(
         Feature(text(each["name"]), text(each["column"]), each["kind"], each["treatment"])
         for each in stored["features"]
@@ -83,10 +81,9 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
         Term(text(each["feature"]), tuple(map(text, each["given"]))) for each in stored["pairs"]
     )
     stored.update(features=features, pairs=pairs)
-    expect(not stored.pop("bias", None), "it has a bias")  # a key that version 1 left empty
-    stored["excluded"] = tuple(map(text, stored.get("excluded", ())))
-    for name in "priors", "strengths":
-        stored[name] = {text(key): finite(value) for key, value in stored.get(name, {}).items()}
+    for name in "excluded", "unscored":
+        stored[name] = tuple(map(text, stored.get(name, ())))
+    stored["priors"] = {text(key): finite(value) for key, value in stored.get("priors", {}).items()}
     for name in {"floor", "alpha", "word_alpha"} & stored.keys():
         stored[name] = finite(stored[name])
     spec = Spec(**stored)
@@ -111,11 +108,12 @@ def check_spec(spec: Spec) -> None:
     )
     expect(len({term.name for term in spec.terms}) == len(spec.terms), "a feature is repeated")
     expect(all(spec.by_name[n].is_discrete for pair in pairs for n in pair.features), "bad pair")
+    expect(set(spec.unscored) <= {term.name for term in spec.terms}, "bad unscored feature")
     amounts = [spec.floor, spec.alpha, spec.word_alpha, *spec.priors.values()]
     expect(min(amounts) > 0 and spec.floor < 1, "a probability is out of range")
 
 
-def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -> Parameters:
+def verified(spec: Spec, stored_edges: Mapping[str, list[float]], counts: Counts) -> Parameters:
     """The checks that real counts always pass, which catch most edits and torn files."""
     edges = {name: tuple(map(finite, stored_edges[name])) for name in spec.numeric}
     for name, own in edges.items():
@@ -138,17 +136,44 @@ def verified(spec: Spec, stored_edges: dict[str, list[float]], counts: Counts) -
 
 def check_keys(parameters: Parameters) -> None:
     spec, edges, counts = parameters.spec, parameters.edges, parameters.counts
-    terms = {term.name: term for term in spec.terms}
-    known = {name: {value for value, _ in counts.of(name)} for name in spec.by_name}
     for name in spec.treated("bins"):
-        expect(known[name] <= {MISSING, *map(str, range(1, len(edges[name]) + 2))}, "unknown bin")
+        bins = {MISSING, *map(str, range(1, len(edges[name]) + 2))}
+        expect(all(value in bins for value, _ in counts.of(name)), "unknown bin")
+    terms = {term.name: term for term in spec.terms}
     for attribute, by_value in counts.by_attribute.items():
         listed = attribute in terms or attribute == PRIOR or spec.long
         expect(listed, f"{attribute!r} is no feature")
-        if attribute not in terms or not terms[attribute].given:
+        if attribute in terms and terms[attribute].given:
+            check_pair_keys(terms[attribute], by_value, counts)
+        else:
             expect(all(given == NOTHING for _, given in by_value), "a single has a parent")
-            continue
-        for value, given in by_value:
-            features = terms[attribute].features
-            parts = zip(features, keys_in(value, given, len(features)), strict=True)
-            expect(all(key in known[name] for name, key in parts), "a pair has an unknown value")
+
+
+def check_pair_keys(pair: Term, cells: Iterable[tuple[str, str]], counts: Counts) -> None:
+    singles = [counts.of(name) for name in pair.features]
+    for value, given in cells:
+        for single, key in zip(singles, keys_in(value, given, len(singles)), strict=True):
+            expect((key, NOTHING) in single, "a pair has an unknown value")
+
+
+def with_verified_weights(model: Parameters, learned: Learned) -> Parameters:
+    """Each learned weight is a number, for a class and a value that were counted."""
+    spec, classes = model.spec, len(model.classes)
+    expect((NOTHING, NOTHING) in learned.cells.get(PRIOR, ()), "the prior has no weights")
+    pairs = {pair.name: pair for pair in spec.pairs}
+    for attribute, by_value in learned.cells.items():
+        expect(attribute not in spec.unscored, f"{attribute!r} is unscored, but has weights")
+        if attribute in pairs:
+            check_pair_keys(pairs[attribute], by_value, model.counts)
+        else:
+            is_counted = by_value.keys() <= model.counts.of(attribute).keys()
+            expect(is_counted, f"{attribute!r} has a weight for an unknown value")
+        expect(set(map(len, by_value.values())) == {classes}, "a class has no weight")
+        weights = list(chain.from_iterable(by_value.values()))
+        are_numbers = set(map(type, weights)) == {float} and all(map(math.isfinite, weights))
+        expect(are_numbers, "a weight is missing, or is not a number")
+    with_curves = learned.cells.keys() & set(spec.treated("gaussian"))
+    expect(learned.gaussians.keys() == with_curves, "bad curves")
+    for curves in learned.gaussians.values():
+        expect(len(curves) == classes and all(each.curve >= 0 for each in curves), "bad curves")
+    return replace(model, learned=learned)

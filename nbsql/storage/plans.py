@@ -1,15 +1,16 @@
-"""The plans that fill a model's tables: from counts that are known, or from rows in a script."""
+"""The plans that fill a model's tables: from a model that is known, or from rows in a script."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
+from operator import itemgetter
 
 from nbsql.data.columns import Table
-from nbsql.model.parameters import Edges, Parameters
+from nbsql.model.parameters import Edges, Parameters, learned_weights
 from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions
 from nbsql.pipeline.attr_class import attr_class
 from nbsql.pipeline.bins import Cutting, bins_of
-from nbsql.pipeline.shape import BIN_COLUMNS, COUNT_COLUMNS, Shape, names_in
+from nbsql.pipeline.shape import BIN_COLUMNS, COUNT_COLUMNS, WEIGHT_COLUMNS, Shape, names_in
 from nbsql.pipeline.strays import stray_guards
 from nbsql.pipeline.update import merged
 from nbsql.query.constants import Columns, ConstantRow, constants
@@ -19,6 +20,7 @@ from nbsql.query.relation import Relation
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql, finish, indent, join, sql
 from nbsql.query.stages import Query, select_from
+from nbsql.query.templates import render
 from nbsql.storage.fingerprints import rules_fingerprint
 from nbsql.storage.guards import has_format
 from nbsql.storage.replacing import Replacement
@@ -26,26 +28,69 @@ from nbsql.storage.table_format import info_rows
 from nbsql.storage.tables import INFO_COLUMNS, ModelTables
 from nbsql.train.staged_counts import StagedCounts
 
+# A learned weight is the logarithm of no probability. These are the fields of a WeightRow.
+LEARNED_COLUMNS = {name: type for name, type in WEIGHT_COLUMNS.items() if name != "probability"}
+
 
 def save(
     tables: ModelTables, model: Parameters, overwrite: bool, staged: StagedCounts | None = None
 ) -> Plan:
-    """The counts come from Python, unless they are `staged` in the database."""
+    """The counts come from Python, unless a method whose model they are has `staged` them."""
+    counted = None
+    if staged and not model.learned:
+        columns = Shape.of(model.spec).only(COUNT_COLUMNS)
+        counted = copy(tables, "attrclass", columns, sql("({}) c", staged.labelled))
+    plan = replacement_by(tables, model, overwrite, counted).plan()
+    return replace(plan, finish=[*plan.finish, *staged.drop()]) if staged else plan
+
+
+def scripted_save(tables: ModelTables, model: Parameters, overwrite: bool) -> Plan:
+    """Stores a finished model, which the script holds as constants."""
+    replacement = replacement_by(tables, replace(model, fitted_at=None), overwrite)
+    info = [*replacement.info, stamp(tables, seq=replacement.sizes["info"])]
+    sizes = {**replacement.sizes, "info": replacement.sizes["info"] + 1}
+    return replace(replacement, info=info, sizes=sizes, scripted=True).plan()
+
+
+def replacement_by(
+    tables: ModelTables, model: Parameters, overwrite: bool, counted: Sql | None = None
+) -> Replacement:
+    """All from constants, but for counts that the statement `counted` inserts."""
     spec, shape = model.spec, Shape.of(model.spec)
-    columns = shape.only(COUNT_COLUMNS)
-    if staged:
-        counts = [copy(tables, "attrclass", columns, sql("({}) c", staged.labelled))]
-    else:
-        counts = insert(tables, "attrclass", columns, model.counts.rows(shape.pairs, shape.moments))
-    plan = Replacement(
+    bins = bins_of(spec, model.edges, spec.numeric)
+    counts = [] if counted else model.counts.rows(shape.pairs, shape.moments)
+    weight_columns = shape.only(LEARNED_COLUMNS)
+    weights = learned_rows(model, shape)
+    info = info_rows(spec, model.edges, len(weights), model.fitted_at)
+    inserted_counts = insert(tables, "attrclass", shape.only(COUNT_COLUMNS), counts)
+    given: dict[str, Sized] = {"bins": bins, "attrclass": counts, "weights": weights, "info": info}
+    return Replacement(
         tables=tables,
         spec=spec,
-        bins=insert_bins(tables, spec, model.edges),
-        counts=counts,
-        info=insert(tables, "info", INFO_COLUMNS, info_rows(spec, model.edges)),
+        bins=insert(tables, "bins", BIN_COLUMNS, bins),
+        counts=[counted] if counted else inserted_counts,
+        learned=insert(tables, "weights", weight_columns, weights),
+        info=insert(tables, "info", INFO_COLUMNS, info),
         overwrite=overwrite,
-    ).plan()
-    return replace(plan, finish=[*plan.finish, *staged.drop()]) if staged else plan
+        sizes={part: len(rows) for part, rows in given.items() if rows},
+    )
+
+
+def learned_rows(model: Parameters, shape: Shape) -> list[ConstantRow]:
+    if not model.learned:
+        return []
+    places = [place for place, name in enumerate(LEARNED_COLUMNS) if shape.has(name)]
+    return list(map(itemgetter(*places), learned_weights(model, model.classes).rows()))
+
+
+def stamp(tables: ModelTables, seq: int) -> Sql:
+    """Records when a script runs, which is the time of its fit."""
+    dialect = tables.dialect
+    seconds = dialect.to_bigint(sql("FLOOR({})", dialect.timestamp_seconds(dialect.now)))
+    info = tables.written["info"]
+    return render(
+        dialect, "storage/stamp", info=info, seq=seq, seconds=dialect.integer_text(seconds)
+    )
 
 
 def scripted_fit(
@@ -71,12 +116,13 @@ def scripted_fit(
     select = None
     if guards := stray_guards(source, spec, labelled=True):
         select = sql("SELECT * FROM AttrClass\nWHERE {}", indent(join(guards, "\nAND ")))
+    info = info_rows(spec, edges or {})
     return Replacement(
         tables=tables,
         spec=spec,
         bins=bins,
         counts=[counted.insert_into(written["attrclass"], names, select)],
-        info=insert(tables, "info", INFO_COLUMNS, info_rows(spec, edges or {})),
+        info=[*insert(tables, "info", INFO_COLUMNS, info), stamp(tables, seq=len(info))],
         overwrite=overwrite,
         scripted=True,
     ).plan()

@@ -3,23 +3,22 @@
 Tables are emptied and refilled, never dropped, so that views and grants survive.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from nbsql.data.columns import Table
 from nbsql.model.parameters import MOST_CLASSES
 from nbsql.model.spec import Spec
 from nbsql.pipeline.priors import priors
 from nbsql.pipeline.shape import PRIOR_COLUMNS, WEIGHT_COLUMNS, Shape, names_in
-from nbsql.pipeline.weights import Counted
+from nbsql.pipeline.weights import Counted, weights
 from nbsql.query.dialect import fail
 from nbsql.query.plan import Plan, drop, step
 from nbsql.query.sql import Sql, Statement, finish, sql
 from nbsql.query.stages import Query
 from nbsql.query.templates import render, statement
-from nbsql.storage.integrity import VERSION
 from nbsql.storage.tables import ModelTables
-from nbsql.train.methods import method_named
+from nbsql.storage.versions import KNOWN_VERSIONS
 
 # For each table, columns of which every row has at least one.
 NEVER_ALL_NULL = {
@@ -33,16 +32,18 @@ NEVER_ALL_NULL = {
 
 @dataclass(frozen=True, kw_only=True)
 class Replacement:
-    """`bins`, `counts` and `info` are the INSERTs of those tables. The rest follows."""
+    """`bins`, `counts`, `learned` and `info` are INSERTs. The rest follows from the counts."""
 
     tables: ModelTables
     spec: Spec
     counts: Sequence[Sql]
     bins: Sequence[Sql] = ()
+    learned: Sequence[Sql] = ()  # weights that do not follow from the counts
     info: Sequence[Sql] = ()  # with none, the bins and the info stay as they are
     first: Sequence[Statement] = ()  # before anything is deleted
     overwrite: bool = True  # even a model of another table or target
     scripted: bool = False  # nobody has checked the rows or the tables, so the SQL does
+    sizes: Mapping[str, int] = field(default_factory=dict)  # rows, of tables filled from constants
 
     def plan(self) -> Plan:
         tables, dialect = self.tables, self.tables.dialect
@@ -72,7 +73,7 @@ class Replacement:
         return render(
             self.tables.dialect,
             "storage/is_foreign",
-            version=str(VERSION),
+            versions=KNOWN_VERSIONS,
             source=self.spec.source,
             target=self.spec.target,
         )
@@ -120,20 +121,23 @@ class Replacement:
             priors=dialect.identifier(written["priors"]),
         )
         shares = priors(Query(dialect), self.spec, counted.counts)
-        weights = method_named(self.spec.method).weights_stage(Query(dialect), self.spec, counted)
-        weight_columns = names_in(Shape.of(self.spec).only(WEIGHT_COLUMNS))
         return [
             *step("Bins", self.bins),
             *step("AttrClass", self.counts),
             finish("Priors", shares.insert_into(written["priors"], names_in(PRIOR_COLUMNS))),
             *self.check_classes(written["priors"]),
-            finish("Weights", weights.insert_into(written["weights"], weight_columns)),
+            *step("Weights", self.learned or [self.weights_from(counted)]),
             *step(
                 "Info",
                 self.info,
                 Sql("what nbsql needs to open the model. Other SQL checks its layout digests."),
             ),
         ]
+
+    def weights_from(self, counted: Counted) -> Sql:
+        query = weights(Query(self.tables.dialect), self.spec, counted)
+        columns = names_in(Shape.of(self.spec).only(WEIGHT_COLUMNS))
+        return query.insert_into(self.tables.written["weights"], columns)
 
     def check_classes(self, table: Table) -> list[Statement]:
         if not self.scripted:
@@ -160,6 +164,7 @@ class Replacement:
             "storage/is_incomplete",
             tables=parts,
             most=MOST_CLASSES,
+            sizes=self.sizes,
             is_foreign=self.is_foreign(),
         )
         template = "undo_if_incomplete" if dialect.client.carries_on else "commit_if_complete"

@@ -1,6 +1,7 @@
 """Learns a model from all of the surveyed rows, or changes one by some more."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from nbsql.data.census import FEW_VALUES
 from nbsql.errors import Error
@@ -33,6 +34,7 @@ def learn(training: Training, staged: StagedCounts | None = None) -> Parameters:
     check_target(training.spec, training.options, parameters.class_rows)
     note_unlabelled(training, parameters.counts)
     note_odd_values(parameters)
+    parameters.fitted_at = datetime.now(UTC).replace(microsecond=0)
     return parameters
 
 

@@ -1,6 +1,6 @@
 {# The last step from counts to weights. Those before it are in weights/. Plainly it is two SELECTs:
    the log of each prior, and of each smoothed probability. `no_curve` pads them beside Gaussians. #}
--- {{ name }}: the logarithms that a score adds up.
+-- Weights: the logarithms that a score adds up.
 SELECT {{ prior_keys }}, class, probability, {{ LN }}(probability) AS weight{{ no_curve }} FROM {{ priors }}
 {% if bernoulli %}
   {# The row that marks a text holds the weight of every word's absence. #}

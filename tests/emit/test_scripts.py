@@ -254,9 +254,11 @@ def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp
     db.fit("t", target="lens", id="id", features="age")
 
     def run(script):
-        script = re.sub(r"^--.*\n| COLLATE \w+", "", script, flags=re.M)
+        script = re.sub(r"^--.*\n| COLLATE\s+\w+", "", script, flags=re.M)
         script = re.sub(r"(?<=\d)d\b", "e0", script)
         script = re.sub(r"(e[-+]\d+)e0", r"\1", script)
+        now = r"SYSUTCDATETIME\(\)|SYS_EXTRACT_UTC\(SYSTIMESTAMP\)"  # which DuckDB lacks
+        script = re.sub(now, "CURRENT_TIMESTAMP", script)
         rows = []
         for statement in re.split(r";\n(?:/\n)?", script):
             if re.match(r"\s*(WITH|SELECT|INSERT|DELETE)", statement):

@@ -401,10 +401,10 @@ def test_an_unknown_format_version_is_refused(engine):
     db = engine.connect()
     db.fit("t", target="y").save("m.json")
     path = engine.folder / "m.json"
-    path.write_text(path.read_text().replace('"format_version": 1', '"format_version": 2'))
-    engine.sql("UPDATE nb_t_info SET name = '2' WHERE item = 'format'")
+    path.write_text(path.read_text().replace('"format_version": 2', '"format_version": 3'))
+    engine.sql("UPDATE nb_t_info SET name = '3' WHERE item = 'format'")
     for name in "m.json", "nb_t":
-        with pytest.raises(nbsql.Error, match=r"format version '?2"):
+        with pytest.raises(nbsql.Error, match=r"format version '?3"):
             db.model(name)
 
 

@@ -9,6 +9,7 @@ import duckdb
 STORED = Path(__file__).parent.parent / "stored"
 VERSION_1 = STORED / "version1"
 ANSWERS = json.loads((VERSION_1 / "answers.json").read_text())  # P(yes) for the ids 1 to 40
+COUNTED = [name for name in ANSWERS["duckdb"] if name != "tuned"]
 
 
 def restored(engine):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
-from stored_models import ANSWERS, restored
+from stored_models import COUNTED, restored
 
 import nbsql
 from nbsql.model.spec import Spec
@@ -15,7 +15,7 @@ class LaterSpec(Spec):
     newer: int = 0
 
 
-@pytest.mark.parametrize("name", ANSWERS["duckdb"])
+@pytest.mark.parametrize("name", COUNTED)
 def test_a_new_field_changes_a_digest_only_where_it_is_used(name):
     connection = restored("duckdb")
     stored = connection.sql(f"SELECT name FROM {name}_info WHERE item = 'layout' ORDER BY seq")

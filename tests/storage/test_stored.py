@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 from pytest import approx
-from stored_models import ANSWERS, STORED, VERSION_1, restored
+from stored_models import ANSWERS, COUNTED, STORED, VERSION_1, restored
 
 import nbsql
 
@@ -61,7 +61,7 @@ def test_files_give_their_answers(name):
     assert [model.predict_one(row).probabilities["yes"] for row in rows] == expected
 
 
-@pytest.mark.parametrize("name", ANSWERS["duckdb"])
+@pytest.mark.parametrize("name", COUNTED)
 def test_scripts_over_the_tables_give_their_answers_and_can_change_them(name):
     connection = restored("duckdb")
     rows = rows_for(name)

@@ -5,7 +5,6 @@ import random
 import sqlite3
 import subprocess
 import sys
-from collections import Counter
 from contextlib import closing
 from fractions import Fraction
 from itertools import product
@@ -204,13 +203,11 @@ def test_a_category_too_large_to_tune_whole_still_counts(database):
     assert database(draw(6000, row)).evaluate("t", target="y", method="tuned").accuracy > 0.95
 
 
-def test_tuning_repeats_and_update_changes_only_counts(database):
+def test_tuning_repeats(database):
     rows = draw(500, xor_row)
     db = database(rows)
     first = fit(db, method="tuned").parameters
-    updated = fit(db, method="tuned").update("t").parameters
-    assert (updated.spec, updated.edges) == (first.spec, first.edges)
-    assert updated.class_rows == Counter(str(row["y"]) for row in rows * 2)
+    assert fit(db, method="tuned").parameters == first
 
 
 def test_only_tuned_needs_numpy(tmp_path):

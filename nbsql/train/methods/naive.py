@@ -1,14 +1,14 @@
 """The articles' method: the counts are the model, and the Weights stage gives its weights."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from typing_extensions import override
 
 from nbsql.model.parameters import RULED_OUT, Gaussian, Parameters, Weights
-from nbsql.model.spec import NOTHING, PRIOR, Spec
+from nbsql.model.spec import NOTHING, PRIOR
 from nbsql.pipeline.in_process import run_in_process
-from nbsql.pipeline.priors import AnyQuery, priors
+from nbsql.pipeline.priors import priors
 from nbsql.pipeline.shape import COUNT_COLUMNS, WEIGHT_COLUMNS, Shape
 from nbsql.pipeline.weights import Counted, weights
 from nbsql.query.relation import Relation
@@ -27,8 +27,8 @@ from nbsql.train.training import Training
 class Naive(Method):
     can_update = True
 
-    @override
     def structure(self, training: Training, rows: Relation) -> Structure:
+        """All that Python must choose. A script then counts by this."""
         if training.options.binning == "supervised":
             sample = Sample(training, rows)
             cut_by_class(sample)
@@ -51,10 +51,6 @@ class Naive(Method):
         return parameters
 
     @override
-    def weights_stage(self, query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
-        return weights(query, spec, counted)
-
-    @override
     def weights(self, splits: Sequence[Parameters], classes: Sequence[str] = ()) -> list[Weights]:
         spec, classes = splits[0].spec, list(classes or splits[0].classes)
         shape = Shape.of(spec, split=True)
@@ -68,7 +64,7 @@ class Naive(Method):
             counted = Counted(by_split=True)
             query = query.with_constants("AttrClass", shape.only(COUNT_COLUMNS), counts)
             query = priors(query, spec, counted.counts, by_split=True)
-            query = self.weights_stage(query, spec, counted)
+            query = weights(query, spec, counted)
             select = select_from(Sql("Weights"), shape.padded(WEIGHT_COLUMNS))
             return query.statement("Weights", select)
 
@@ -77,6 +73,11 @@ class Naive(Method):
         for row in map(Weighed._make, run_in_process(build, len(counts))):
             record(result[row.split], row, indexes[row.label])
         return result
+
+
+def is_counted(method: Method) -> TypeGuard[Naive]:
+    """Whether its weights follow from its counts, so that SQL alone can work them out."""
+    return isinstance(method, Naive)
 
 
 class Weighed(NamedTuple):

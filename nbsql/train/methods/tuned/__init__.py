@@ -5,44 +5,44 @@ from dataclasses import replace
 from typing_extensions import override
 
 from nbsql.errors import missing_extra
-from nbsql.model.parameters import Counts, Learned, Parameters, learned_weights
-from nbsql.model.spec import NOTHING, Spec
+from nbsql.model.parameters import Counts, Gaussian, Learned, Parameters
+from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions, require
-from nbsql.pipeline.priors import AnyQuery
-from nbsql.pipeline.shape import Shape
-from nbsql.pipeline.weights import Counted, weights
-from nbsql.query.constants import constants
 from nbsql.query.relation import Relation
-from nbsql.train.methods.method import Structure
+from nbsql.train.counting import count
+from nbsql.train.limits import check_limits
+from nbsql.train.methods.method import Method, Structure
 from nbsql.train.methods.naive import Naive
 from nbsql.train.sample import Sample
+from nbsql.train.staged_counts import StagedCounts
 from nbsql.train.training import Training
 
 
-class Tuned(Naive):
-    can_update = False
-
+class Tuned(Method):
     @override
-    def learn(self, training, rows, staged=None):
-        old = super().learn(training, rows)
-        (w,) = super().weights([old])
-        spec = old.spec
-        unscored = tuple(n for n, s in spec.strengths.items() if not s)
-        counts = Counts(
-            {c: n for c, n in old.counts.freq.items() if c[2] == NOTHING}, old.counts.moments
-        )
-        return Parameters(
-            replace(spec, strengths={}, unscored=unscored),
-            old.edges,
-            counts,
-            Learned(w.cells, w.gaussians),
-        )
-
-    @override
-    def weights(self, splits, classes=()):
-        if not splits[0].learned:
-            return super().weights(splits, classes)
-        return [learned_weights(model, list(classes or model.classes)) for model in splits]
+    def learn(
+        self, training: Training, rows: Relation, staged: StagedCounts | None = None
+    ) -> Parameters:
+        spec, edges = self.structure(training, rows)
+        (counts,) = count(training, rows, spec, [edges])
+        counted = Parameters(spec, edges, counts)
+        check_limits(counted, rows.dialect.limits)
+        (naive,) = Naive().weights([counted])
+        learned = Learned(cells={})
+        for name, by_value in naive.cells.items():
+            if strength := spec.strengths.get(name, 1.0):
+                learned.cells[name] = {
+                    key: [weight * strength for weight in own] for key, own in by_value.items()
+                }
+                if name in naive.gaussians:
+                    learned.gaussians[name] = [
+                        Gaussian(mean, curve * strength) for mean, curve in naive.gaussians[name]
+                    ]
+        unscored = tuple(name for name, strength in spec.strengths.items() if not strength)
+        pairs = {pair.name for pair in spec.pairs}
+        freq = {cell: n for cell, n in counts.freq.items() if cell[0] not in pairs}
+        singles = Counts(freq, counts.moments, counts.unlabelled)
+        return Parameters(replace(spec, strengths={}, unscored=unscored), edges, singles, learned)
 
     @override
     def check(self, options: ModelOptions) -> None:
@@ -55,7 +55,6 @@ class Tuned(Naive):
     def adjusted(self, spec: Spec) -> Spec:
         return replace(spec, missing="category")
 
-    @override
     def structure(self, training: Training, rows: Relation) -> Structure:
         try:
             from nbsql.train.methods.tuned.strengths import tune  # it needs NumPy and SciPy
@@ -63,15 +62,3 @@ class Tuned(Naive):
             raise missing_extra("--method tuned", "tuned") from None
         # Each row must fall in the same fold in every query.
         return tune(Sample(training, rows, stable=True))
-
-    @override
-    def weights_stage(self, query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
-        if not spec.strengths:
-            return weights(query, spec, counted)
-        rows = list(spec.strengths.items())
-        return weights(query, spec, counted, name="Logs").add(
-            "Weights",
-            "methods/tuned/weights",
-            shape=Shape.of(spec, counted.by_split),
-            strengths=constants(query.dialect, {"attribute": "text", "strength": "double"}, rows),
-        )
