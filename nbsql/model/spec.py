@@ -20,6 +20,7 @@ CALENDAR: dict[Treatment, range] = {
 PRIOR = "(prior)"  # the attribute under which the classes themselves are counted
 NOTHING = "-"  # fills a key that has no meaning, since NULL would not join
 MISSING = "(nbsql: missing)"  # the key of NULL under --missing category
+SHOWN_MISSING = "(missing)"
 PARENT_SEPARATOR = "\x1f"
 BY_CHARACTER = " by character"  # follows a family of words in the info table
 WORD_ALPHA = 0.1

@@ -16,6 +16,7 @@ from nbsql.pipeline.fan_out import fan_out
 from nbsql.pipeline.inputs import Input, TermInputs, given_key
 from nbsql.pipeline.long_cells import long_number, long_value, refuse_unfit_for_long
 from nbsql.pipeline.shape import Shape
+from nbsql.pipeline.shown import shown_values
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import aliased, only_if
 from nbsql.query.relation import SPLIT, Relation
@@ -80,6 +81,9 @@ class Cells:
         }
         if not cells:
             return []
+        if self.shown:
+            for name, text in shown_values(dialect, self.spec, self.terms).items():
+                cells[name][SHOWN] = text
         attributes = fan_out(dialect, list(cells))
         columns = {}
         for name in self.cell(dialect, {}):
@@ -109,8 +113,6 @@ class Cells:
             cell[VAL] = dialect.literal(MISSING)  # until a bin is found for the number
         if own.has_number:
             cell[X] = own.cell.number()
-        if self.shown:
-            cell[SHOWN] = as_shown(dialect, inputs)
         return cell
 
     def of_words(self, rows: Relation) -> list[Sql]:
@@ -156,15 +158,6 @@ class Cells:
             skipped=list(filter(None, [PRIOR, spec.target, *spec.excluded])),
             only=self.only_numbers or listed,
         )
-
-
-def as_shown(dialect: Dialect, inputs: Sequence[Input]) -> Sql:
-    """A term's values, laid out as its name is: own | parent, parent."""
-    shown = dialect.to_text(inputs[0].cell.value)
-    for place, parent in enumerate(inputs[1:]):
-        separator = dialect.literal(", " if place else " | ")
-        shown = dialect.concat(dialect.concat(shown, separator), dialect.to_text(parent.cell.value))
-    return shown
 
 
 def words(text: Input, by_character: bool) -> Sql:

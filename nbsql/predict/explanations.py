@@ -1,14 +1,16 @@
 """The query of explain."""
 
 from nbsql.data.columns import Column, Kind
+from nbsql.model.spec import Spec
 from nbsql.options import require
 from nbsql.pipeline import softmax
 from nbsql.pipeline.decision import best
 from nbsql.pipeline.fit import cell_weight, fit, matches_cell
 from nbsql.pipeline.scorer import ModelRelations, Scorer
+from nbsql.pipeline.shown import source_terms
 from nbsql.predict.outputs import Output, OutputColumn, carried_columns, typed_class
 from nbsql.query.dialect import Dialect
-from nbsql.query.expressions import only_if
+from nbsql.query.expressions import case, only_if
 from nbsql.query.relation import Relation
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql
@@ -51,7 +53,7 @@ def own_columns(dialect: Dialect, kind: Kind) -> list[OutputColumn]:
     return [
         OutputColumn(Column("predicted", kind), typed_class(dialect, winner, kind), is_plain=True),
         OutputColumn(Column("against", kind), typed_class(dialect, Sql("r.against_class"), kind)),
-        OutputColumn(Column("feature", "text"), Sql("r.attribute"), is_plain=True),
+        OutputColumn(Column("feature", "text"), Sql("r.feature"), is_plain=True),
         OutputColumn(Column("value", "text"), Sql("r.shown")),
         OutputColumn(Column("weight", "number"), finite_weight, is_plain=True),
     ]
@@ -67,9 +69,21 @@ def reasons(rows: Relation, scorer: Scorer, model: ModelRelations) -> Relation:
     return rows.add(
         "Reasons",
         "predict/explain/reasons",
+        feature=source_feature(rows.dialect, scorer.spec),
         weights=model.weights,
         weight_for=cell_weight(Sql("a"), shape),
         weight_against=cell_weight(Sql("b"), shape),
         matches_for=matches_cell(Sql("a"), shape),
         matches_against=matches_cell(Sql("b"), shape),
     )
+
+
+def source_feature(dialect: Dialect, spec: Spec) -> Sql:
+    """A cell's attribute, named by the source columns that it reads."""
+    attribute = Sql("i.attribute")
+    renamings = [
+        (dialect.literal(name), dialect.literal(term.name))
+        for name, term in source_terms(spec).items()
+        if term.name != name
+    ]
+    return case(renamings, otherwise=attribute, of=attribute) if renamings else attribute
