@@ -38,7 +38,7 @@ def table_lines(names: Sequence[str], batch: Batch, width: int) -> list[str]:
     note = ""
     if hidden:
         note = f"{counted(hidden, 'more column')} did not fit. --format csv shows all."
-    return grid.lines(sorted(shown)) + [line for line, _ in wrapped(note, "", width)]
+    return grid.lines(sorted(shown)) + [line.text for line in wrapped(note, "", width)]
 
 
 class Reason(NamedTuple):
@@ -71,7 +71,7 @@ def reason_lines(names: Sequence[str], batch: Batch, width: int) -> Iterator[str
         if (ids, reason.predicted, reason.against) != previous:
             previous = (ids, reason.predicted, reason.against)
             yield ""
-            yield from (part for part, _ in wrapped(heading(ids, reason), "", width))
+            yield from (part.text for part in wrapped(heading(ids, reason), "", width))
         yield line
 
 

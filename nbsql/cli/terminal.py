@@ -1,5 +1,6 @@
 """Results go to stdout; notices and progress go to stderr."""
 
+import codecs
 import io
 import json
 import math
@@ -21,12 +22,13 @@ from nbsql.errors import hide_passwords
 from nbsql.files.csv_writer import Batches, as_text, write_csv
 from nbsql.present.blocks import Document, Result
 from nbsql.present.summary import facts_of, size_of
-from nbsql.present.text import visible
+from nbsql.present.text import in_ascii, visible
 from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session, Watcher
 
 BOOKKEEPING = ("Catalog", "Columns")
 CSV_BATCH = 10_000
+LOOKALIKES = "nbsql.lookalikes"  # a codec's error handler
 
 
 def say(message: str) -> None:
@@ -123,7 +125,13 @@ def prepare_stdout() -> None:
     """A pipe gets UTF-8 whatever the locale. A terminal gets what it can show."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="replace")
+        codecs.register_error(LOOKALIKES, lookalikes)
+        sys.stdout.reconfigure(encoding=encoding, errors=LOOKALIKES)
+
+
+def lookalikes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return in_ascii(error.object[error.start : error.end]), error.end
 
 
 def print_json(value: object) -> None:

@@ -26,6 +26,17 @@ def bin_labels(edges: Sequence[float], kind: Kind) -> list[str]:
     return [f"≤ {shown[0]}", *inner, f"> {shown[-1]}"]
 
 
+def edge_labels(edges: Sequence[float], kind: Kind) -> list[str]:
+    """Short marks for an axis. A whole number or a day is the first of the bin that follows."""
+    if kind == "integer":
+        return [str(math.floor(edge) + 1) for edge in edges]
+    if kind == "date":
+        return [moment((edge // DAY + 1) * DAY)[:TO_DAY] for edge in edges]
+    if not edges:
+        return []
+    return short_moments(edges) if kind == "timestamp" else short_numbers(edges, precision=4)
+
+
 def whole_ranges(edges: Sequence[float], spell: Callable[[int], str]) -> list[str]:
     tops = [math.floor(edge) for edge in edges]
     labels = [f"≤ {spell(tops[0])}"]
@@ -36,13 +47,13 @@ def whole_ranges(edges: Sequence[float], spell: Callable[[int], str]) -> list[st
     return labels
 
 
-def short_numbers(edges: Sequence[float]) -> list[str]:
-    """Moves an edge by at most a thousandth of a bin: 5.450001 is 5.45, as 5.5 lies beyond it."""
+def short_numbers(edges: Sequence[float], precision: int = 1000) -> list[str]:
+    """Moves an edge by at most a bin / `precision`: 5.450001 is 5.45, as 5.5 lies beyond it."""
     widths = [high - low for low, high in pairwise(edges)] or [min(abs(edges[0]), 1)]
     shown = []
     for position, edge in enumerate(edges):
         widths_beside = widths[max(position - 1, 0) : position + 1]
-        shown.append(short_number(edge, slack=min(widths_beside) / 1000))
+        shown.append(short_number(edge, slack=min(widths_beside) / precision))
     return shown
 
 

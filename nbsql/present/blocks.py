@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeVar
 
 from typing_extensions import override
 
@@ -11,7 +11,10 @@ from nbsql.present import html
 from nbsql.present.text import Line, panels, wrapped
 
 Key = TypeVar("Key")
+Record = dict[str, Any]
 
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
+SEE_THE_CSV = "nbsql show --format csv lists everything."
 PLAIN_WIDTH = 80
 STYLES = {"lead": "bold", "body": "", "warning": "yellow", "note": "dim"}  # Rich's, by role
 
@@ -41,7 +44,10 @@ class Table:
         yield from wrapped(self.note, STYLES["note"], width)
 
 
-Block = Paragraph | Table
+class Block(Protocol):
+    """blocks.html has a macro for each kind."""
+
+    def lines(self, width: int) -> Iterator[Line]: ...
 
 
 class Shaded(str):
@@ -66,10 +72,10 @@ class Document(ABC):
         return "\n".join(line.text for line in lines_of(self.blocks(), PLAIN_WIDTH))
 
     def __rich_console__(self, console: Any, options: Any) -> Iterator[Any]:
-        from rich.text import Text
+        from rich.text import Span, Text
 
         for line in lines_of(self.blocks(), options.max_width):
-            yield Text(line.text, line.style)
+            yield Text(line.text, line.style, spans=[Span(*span) for span in line.spans])
 
     def _repr_html_(self) -> str:
         return html.render("blocks.html", blocks=self.blocks())
@@ -95,6 +101,15 @@ def lines_of(blocks: Sequence[Block], width: int) -> Iterator[Line]:
 
 def percent(share: float | None, digits: int = 1) -> str:
     return "" if share is None else f"{share:.{digits}%}"
+
+
+def shaded_share(share: float | None) -> Shaded:
+    return Shaded(percent(share, digits=2), share or 0)
+
+
+def signed(weight: float, digits: int = 2) -> str:
+    """What rounds to 0 has no sign."""
+    return f"{weight:+.{digits}f}" if round(weight, digits) else f"{0:.{digits}f}"
 
 
 def amount(count: float) -> str:

@@ -6,15 +6,14 @@ from pathlib import Path
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.files.whole_files import check_folder, whole_file
 from nbsql.present import html, verdict
-from nbsql.present.blocks import largest
+from nbsql.present.blocks import COLOURS, largest
 from nbsql.present.charts import CHARTS, Series
 from nbsql.present.evaluation import Evaluation
-from nbsql.present.summary import Summary
+from nbsql.present.summary import features_of
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 GREY = "#d3d8de"
 MOST_RANKED = 12
-MOST_TABLES = 6
+MOST_DRAWN = 6
 MOST_STATEMENTS = 40
 MOST_CHARACTERS = 12_000  # of a statement
 
@@ -45,7 +44,7 @@ def write(evaluation: Evaluation, path: Path) -> None:
         legend=legend,
         charts=CHARTS if series else (),
         series=series,
-        features=Summary(evaluation.model).feature_blocks(MOST_RANKED, MOST_TABLES),
+        features=features_of(evaluation.model, evaluation.positive).blocks(MOST_RANKED, MOST_DRAWN),
         several_runs=len(evaluation.runs) > 1,
         statements=list(dict.fromkeys(evaluation.statements)),
         most_statements=MOST_STATEMENTS,

@@ -1,4 +1,4 @@
-"""A model as `show` prints it: the priors, and a table for each feature."""
+"""A model as `show` prints it: the priors, and what each feature says."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,43 +8,41 @@ from typing_extensions import override
 from nbsql.evaluate.metrics import whole
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import PRIOR
-from nbsql.present.bins import DAY, TO_MINUTE, moment
 from nbsql.present.blocks import (
     Block,
     Paragraph,
+    Record,
     Result,
-    Shaded,
     Table,
     amount,
     counted,
     cut_note,
     largest,
-    percent,
+    shaded_share,
 )
-from nbsql.present.terms import TermCounts, ranked_terms
+from nbsql.present.counted import CountedFeatures
+from nbsql.present.effects import Effects
+from nbsql.present.learned import LearnedFeatures
 
 MOST_LISTED = 30
-MOST_TABLES = 12
-MOST_VALUES = 16
-MOST_CLASS_COLUMNS = 6
-CSV_COLUMNS = (
-    "feature",
-    "information",
-    "value",
-    "class",
-    "count",
-    "probability",
-    "mean",
-    "standard_deviation",
-)
+MOST_DRAWN = 12
 
-Record = dict[str, Any]
+
+def features_of(
+    model: Parameters, positive: str | None = None
+) -> CountedFeatures | LearnedFeatures:
+    """Of two classes, learned weights speak for the `positive` one, by default the rarer."""
+    if not model.learned:
+        return CountedFeatures(model)
+    if positive is None or positive not in model.class_rows:
+        positive = model.positive()
+    return LearnedFeatures(Effects(model, model.learned, positive))
 
 
 class Summary(Result):
     def __init__(self, model: Parameters) -> None:
         self.model = model
-        self.terms = ranked_terms(model)
+        self.features = features_of(model)
 
     @override
     def __repr__(self) -> str:
@@ -59,36 +57,26 @@ class Summary(Result):
 
     @override
     def as_dict(self) -> dict[str, Any]:
-        features = [
-            {
-                "name": counts.term.name,
-                "treatment": counts.feature.treatment,
-                "information": counts.information,
-                "strength": counts.strength,
-                "values": list(value_records(counts)),
-            }
-            for counts in self.terms
-        ]
-        return facts_of(self.model) | {"priors": self.priors, "features": features}
+        return facts_of(self.model) | {"priors": self.priors} | self.features.as_dict()
 
     @override
     def as_rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
-        rows = (tuple(map(record.get, CSV_COLUMNS)) for record in self.flat_records())
-        return list(CSV_COLUMNS), rows
+        columns = self.features.csv_columns
+        rows = (tuple(map(record.get, columns)) for record in self.flat_records())
+        return list(columns), rows
 
     def flat_records(self) -> Iterator[Record]:
         for label, prior in self.priors.items():
             count = whole(self.model.class_rows[label])
-            yield {"feature": PRIOR, "class": label, "count": count, "probability": prior}
-        for counts in self.terms:
-            for record in value_records(counts):
-                yield {"feature": counts.term.name, "information": counts.information} | record
+            record = {"feature": PRIOR, "class": label, "count": count, "probability": prior}
+            yield record | self.features.prior_record(label)
+        yield from self.features.flat_records()
 
     @override
     def blocks(self) -> list[Block]:
         spec = self.model.spec
         lead = Paragraph(f"A {spec.method} model of {spec.target}: {size_of(self.model)}.", "lead")
-        return [lead, self.prior_table(), *self.feature_blocks(MOST_LISTED, MOST_TABLES)]
+        return [lead, self.prior_table(), *self.features.blocks(MOST_LISTED, MOST_DRAWN)]
 
     def prior_table(self) -> Table:
         class_rows = self.model.class_rows
@@ -99,91 +87,6 @@ class Summary(Result):
         ]
         note = cut_note(len(rows), len(class_rows), "commonest classes")
         return Table("Priors", [self.model.spec.target, "rows", "prior"], rows, note)
-
-    def feature_blocks(self, most_listed: int, most_tables: int) -> list[Block]:
-        classes = largest(self.model.class_rows, MOST_CLASS_COLUMNS)
-        scoring = [counts for counts in self.terms if counts.strength and counts.cells]
-        tables = [
-            gaussian_table(counts, classes) if counts.gaussians else value_table(counts, classes)
-            for counts in scoring[:most_tables]
-        ]
-        note = cut_note(len(tables), len(scoring), "strongest tables")
-        note += cut_note(len(classes), len(self.model.class_rows), "commonest classes")
-        if note:
-            note += "nbsql show --format csv lists everything."
-        heading = Paragraph(f"P(value | class), as counted, before smoothing. {note}")
-        return [self.ranking(most_listed), heading, *tables]
-
-    def ranking(self, most: int) -> Table:
-        shown = self.terms[:most]
-        best = max((counts.information for counts in shown), default=0) or 1
-        header = ["feature", "bits"]
-        rows = [
-            [counts.term.name, Shaded(f"{counts.information:.3f}", counts.information / best)]
-            for counts in shown
-        ]
-        note = cut_note(len(shown), len(self.terms), "strongest")
-        if self.model.spec.strengths:
-            header.append("strength")
-            for row, counts in zip(rows, shown, strict=True):
-                row.append(f"{counts.strength:.2f}")
-            note += "A term's weights are multiplied by its strength."
-        return Table("What each feature tells about the class", header, rows, note)
-
-
-def value_records(counts: TermCounts) -> Iterator[Record]:
-    """One for each value and class."""
-    keys = list(counts.cells) if counts.gaussians else counts.in_order()
-    for key in keys:
-        value = counts.label(key)
-        for label in counts.model.class_rows:
-            record = {"class": label, "count": whole(counts.cells[key].get(label, 0))}
-            if not counts.gaussians:
-                yield {"value": value} | record | {"probability": counts.probability(key, label)}
-            elif label in counts.gaussians:
-                gaussian = counts.gaussians[label]
-                yield record | {"mean": gaussian.mean, "standard_deviation": gaussian.deviation}
-            else:
-                yield record | {"mean": None, "standard_deviation": None}
-
-
-def value_table(counts: TermCounts, classes: list[str]) -> Table:
-    keys = counts.in_order()
-    if counts.feature.is_words:
-        heading = "word"
-        shown = keys[:MOST_VALUES]
-        note = cut_note(len(shown), len(keys), "most telling words")
-    else:
-        heading = "value"
-        shown = largest({key: counts.size(key) for key in keys}, MOST_VALUES)
-        note = cut_note(len(shown), len(keys), "commonest values")
-    rows = []
-    for key in shown:
-        by_class = [shaded_share(counts.probability(key, label)) for label in classes]
-        overall = shaded_share(counts.probability_in_any_class(key))
-        rows.append([counts.label(key) or "(empty)", *by_class, overall])
-    return Table(counts.term.name, [heading, *classes, "(all)"], rows, note)
-
-
-def gaussian_table(counts: TermCounts, classes: list[str]) -> Table:
-    means = ["mean"]
-    deviations = ["standard deviation"]
-    for label in classes:
-        gaussian = counts.gaussians.get(label)
-        if gaussian is None:
-            means.append("")
-            deviations.append("")
-        elif counts.feature.family == "date":
-            means.append(moment(gaussian.mean)[:TO_MINUTE])
-            deviations.append(f"{gaussian.deviation / DAY:.4g} days")
-        else:
-            means.append(f"{gaussian.mean:.6g}")
-            deviations.append(f"{gaussian.deviation:.4g}")
-    return Table(counts.term.name, ["normal density", *classes], [means, deviations])
-
-
-def shaded_share(share: float | None) -> Shaded:
-    return Shaded(percent(share, digits=2), share or 0)
 
 
 def feature_count(model: Parameters) -> int:

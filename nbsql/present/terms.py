@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 
 from nbsql.model.parameters import Parameters
-from nbsql.model.spec import MISSING, NOTHING, PARENT_SEPARATOR, PRIOR, Feature, Term
+from nbsql.model.spec import NOTHING, Feature, Term, keys_in
 from nbsql.present.bins import bin_labels
 from nbsql.present.information import ByClass, Gaussian, bits, class_bits, sliced, summed
+from nbsql.present.values import feature_named, laid_out, unlisted_terms, value_label, value_rank
 
 Key = tuple[str, str]  # a value, and the values of the parents that are given
 
@@ -19,17 +21,13 @@ class TermCounts:
     model: Parameters
     term: Term
 
+    @cached_property
+    def features(self) -> list[Feature]:
+        return [feature_named(self.model.spec, name) for name in self.term.features]
+
     @property
     def feature(self) -> Feature:
-        return self.feature_named(self.term.feature)
-
-    def feature_named(self, name: str) -> Feature:
-        """A --long model lists only the attributes that are not plain categories."""
-        return self.model.spec.by_name.get(name) or Feature(name, name, "text", "category")
-
-    @property
-    def strength(self) -> float:
-        return self.model.spec.strengths.get(self.term.name, 1.0)
+        return self.features[0]
 
     @cached_property
     def cells(self) -> Mapping[Key, ByClass]:
@@ -78,6 +76,15 @@ class TermCounts:
             gaussians[label] = Gaussian(centre + total / rows, math.sqrt(variance))
         return gaussians
 
+    def pooled_density(self) -> NormalDist:
+        """Of a Gaussian feature, over all classes."""
+        name = self.term.name
+        rows = self.size((NOTHING, NOTHING))
+        sums = [self.model.counts.moments[name, NOTHING, NOTHING, each] for each in self.gaussians]
+        mean, mean_square = (sum(column) / rows for column in zip(*sums, strict=True))
+        deviation = math.sqrt(max(0, mean_square - mean * mean))
+        return NormalDist(self.model.edges[name][0] + mean, deviation or 1)
+
     @cached_property
     def word_bits(self) -> dict[Key, float]:
         totals = self.totals.get(NOTHING, {})
@@ -106,47 +113,32 @@ class TermCounts:
             return sorted(self.cells, key=lambda key: (-self.word_bits[key], key))
 
         def ranks(key: Key) -> list[tuple[float, str]]:
-            return [self.rank(name, value) for name, value in reversed(self.parts(key))]
+            return [value_rank(feature, value) for feature, value in reversed(self.parts(key))]
 
         return sorted(self.cells, key=ranks)
-
-    def rank(self, name: str, value: str) -> tuple[float, str]:
-        if value == MISSING:
-            return math.inf, value
-        feature = self.feature_named(name)
-        if feature.treatment == "bins" or feature.kind in ("integer", "number"):
-            return float(value), value
-        return 0, value
-
-    def parts(self, key: Key) -> list[tuple[str, str]]:
-        """The name of each feature of the term, with its value."""
-        value, given = key
-        parents = given.split(PARENT_SEPARATOR, len(self.term.given) - 1)
-        return list(zip(self.term.features, [value, *parents], strict=False))
 
     @cached_property
     def bins(self) -> dict[str, list[str]]:
         return {
             feature.name: bin_labels(self.model.edges[feature.name], feature.kind)
-            for feature in map(self.feature_named, self.term.features)
+            for feature in self.features
             if feature.treatment == "bins"
         }
 
-    def label(self, key: Key) -> str:
-        own, *parents = [self.spelled(name, value) for name, value in self.parts(key)]
-        return f"{own} | {', '.join(parents)}" if parents else own
+    def parts(self, key: Key) -> list[tuple[Feature, str]]:
+        """Each feature of the term, with its value."""
+        return list(zip(self.features, keys_in(*key, len(self.features)), strict=True))
 
-    def spelled(self, name: str, value: str) -> str:
-        if value == MISSING:
-            return "(missing)"
-        return self.bins[name][int(value) - 1] if name in self.bins else value
+    def label(self, key: Key) -> str:
+        labels = [
+            value_label(feature, value, self.bins.get(feature.name, []))
+            for feature, value in self.parts(key)
+        ]
+        return laid_out(labels)
 
 
 def ranked_terms(model: Parameters) -> list[TermCounts]:
     """Most telling first."""
-    terms = {term.name: term for term in model.spec.terms}
-    for name in sorted(model.counts.by_attribute):
-        if name != PRIOR and name not in terms:
-            terms[name] = Term(name)
-    counted = [TermCounts(model, term) for term in terms.values()]
+    terms = model.spec.terms + unlisted_terms(model.spec, set(model.counts.by_attribute))
+    counted = [TermCounts(model, term) for term in terms]
     return sorted(counted, key=lambda each: -round(each.information, 12))

@@ -9,12 +9,19 @@ from typing import NamedTuple, Protocol
 INVISIBLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+ASCII_LOOKALIKES = {
+    **dict(zip("─│┤┼┬└╭╮╰╯┈█░·…", "-|++++..''.#=.~", strict=True)),
+    **dict(zip("▁▂▃▄▅▆▇", "_.,-~=*", strict=True)),
+    "≤": "<=",
+    "≥": ">=",
+}
 LEAST_LABEL = 20  # the width below which a first column is not cut
 
 
 class Line(NamedTuple):
     text: str
     style: str = ""  # Rich's
+    spans: Sequence[tuple[int, int, str]] = ()  # the start, end and style of parts of the text
 
 
 class Tabular(Protocol):
@@ -49,8 +56,11 @@ class Grid:
         return sum(self.widths[column] + self.gap for column in columns) - self.gap
 
     def lines(self, columns: Sequence[int]) -> list[str]:
-        rule = ["─" * width for width in self.widths]
-        return [self.line(row, columns) for row in (self.header, rule, *self.rows)]
+        rows = [self.line(row, columns) for row in self.rows]
+        return [self.line(self.header, columns), self.rule(columns), *rows]
+
+    def rule(self, columns: Sequence[int]) -> str:
+        return self.line(["─" * width for width in self.widths], columns)
 
     def line(self, row: Sequence[str], columns: Sequence[int]) -> str:
         cells = [self.fitted(row[column], column) for column in columns]
@@ -99,3 +109,8 @@ def visible(text: str, keep: str = "") -> str:
         return character if character in keep else ascii(character).strip("'")
 
     return INVISIBLE.sub(spelled, text)
+
+
+def in_ascii(unprintable: str) -> str:
+    """For a terminal that lacks these characters, so that drawings keep their shape."""
+    return "".join(ASCII_LOOKALIKES.get(character, "?") for character in unprintable)

@@ -230,17 +230,15 @@ def test_show_words_by_how_telling(kind, share):
 
 def test_show_pairs_given_their_parents():
     features = Feature("a", "a", "text", "category"), Feature("n", "n", "integer", "bins")
-    pairs, strengths = (Term("a", ("n",)),), {"a": 0.0}
-    spec = Spec("t", "y", "text", features, method="tan", pairs=pairs, strengths=strengths)
+    spec = Spec("t", "y", "text", features, method="tan", pairs=(Term("a", ("n",)),))
     counts = {(PRIOR, "-", "-", label): 2.0 for label in "pq"}
     for a, n, label in ("u", "1", "p"), ("v", MISSING, "p"), ("v", "1", "q"), ("u", MISSING, "q"):
         for cell in ("a", a, "-"), ("n", n, "-"), ("a | n", a, n):
             counts[(*cell, label)] = 1.0
     lines = squeezed(Summary(Parameters(spec, {"n": (3.5,)}, Counts(counts))))
-    assert "a | n 1.000 1.00" in lines
+    assert "a | n 1.000" in lines
     assert "u | ≤ 3 100.00% 0.00% 50.00%" in lines
     assert "u | (missing) 0.00% 100.00% 50.00%" in lines
-    assert "a" not in lines  # a term without strength gets no table
 
 
 def test_show_cuts_a_vertical_model():

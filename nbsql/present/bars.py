@@ -1,0 +1,64 @@
+"""A table whose last columns are weights, drawn as bars to either side of 0."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from nbsql.present.blocks import Table, signed
+from nbsql.present.text import LEAST_LABEL, Grid, Line
+
+LONGEST_BAR = 24  # characters
+SHORTEST_BAR = 6
+
+
+class BarRow(NamedTuple):
+    texts: Sequence[str]
+    weights: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Bars:
+    drawing: ClassVar[str] = "bars"
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[BarRow]
+    note: str = ""
+    has_signs: bool = True
+
+    @property
+    def weight_columns(self) -> int:
+        return len(self.rows[0].weights) if self.rows else 1
+
+    def spelled(self, weight: float) -> str:
+        return signed(weight) if self.has_signs else f"{weight:.2f}"
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        weights = [0, *(weight for row in self.rows for weight in row.weights)]
+        return min(weights), max(weights)
+
+    def place(self, weight: float) -> float:
+        """From 0 at the left of the room for bars to 1 at its right."""
+        low, high = self.limits
+        return (weight - low) / (high - low or 1)
+
+    def lines(self, width: int) -> Iterator[Line]:
+        """Text has room for the bars of one column only."""
+        header = list(self.header)
+        cells = [[*row.texts, *map(self.spelled, row.weights)] for row in self.rows]
+        grid = Grid(Table("", header, cells))
+        grid.widths[0] = min(grid.widths[0], max(LEAST_LABEL, width // 2 - 1))
+        room = min(LONGEST_BAR, width - grid.width(range(len(header))) - grid.gap - 1)
+        if room >= SHORTEST_BAR and self.weight_columns == 1:
+            header.append("")
+            for row, texts in zip(self.rows, cells, strict=True):
+                texts.append(self.bar(row.weights[0], room))
+        return Table(self.title, header, cells, self.note).lines(width)
+
+    def bar(self, weight: float, room: int) -> str:
+        left = round(self.place(0) * room)
+        length = round(self.place(weight) * room) - left
+        against, in_favour = "░" * -length, "█" * length
+        return f"{against:>{left}}│{in_favour:<{room - left}}"
