@@ -45,20 +45,30 @@ class Bars:
         return (weight - low) / (high - low or 1)
 
     def lines(self, width: int) -> Iterator[Line]:
-        """Text has room for the bars of one column only."""
-        header = list(self.header)
-        cells = [[*row.texts, *map(self.spelled, row.weights)] for row in self.rows]
-        grid = Grid(Table("", header, cells))
+        """The bars are left out where they would crowd the labels."""
+        grid = Grid(self.table(room=0))
         grid.widths[0] = min(grid.widths[0], max(LEAST_LABEL, width // 2 - 1))
-        room = min(LONGEST_BAR, width - grid.width(range(len(header))) - grid.gap - 1)
-        if room >= SHORTEST_BAR and self.weight_columns == 1:
-            header.append("")
-            for row, texts in zip(self.rows, cells, strict=True):
-                texts.append(self.bar(row.weights[0], room))
-        return Table(self.title, header, cells, self.note).lines(width)
+        spare = width - grid.width(range(len(self.header)))
+        room = min(LONGEST_BAR, spare // self.weight_columns - grid.gap - len("│"))
+        return self.table(room if room >= SHORTEST_BAR else 0).lines(width)
+
+    def table(self, room: int) -> Table:
+        """With so many characters for each bar."""
+        header = list(self.header[: -self.weight_columns])
+        for name in self.header[-self.weight_columns :]:
+            header += [name, ""] if room else [name]
+        rows = []
+        for row in self.rows:
+            cells = list(row.texts)
+            for weight in row.weights:
+                cells.append(self.spelled(weight))
+                if room:
+                    cells.append(self.bar(weight, room))
+            rows.append(cells)
+        return Table(self.title, header, rows, self.note)
 
     def bar(self, weight: float, room: int) -> str:
         left = round(self.place(0) * room)
-        length = round(self.place(weight) * room) - left
-        against, in_favour = "░" * -length, "█" * length
+        length = round((self.place(weight) - self.place(0)) * room)
+        against, in_favour = "░" * -length, "█" * min(length, room - left)
         return f"{against:>{left}}│{in_favour:<{room - left}}"

@@ -88,8 +88,8 @@ class HeatMap:
             spans = []
             for column, weight in enumerate(weights, 1):
                 # From the right, as a wide character in the label takes two places.
-                start = len(text) - grid.width(columns[column:]) - grid.gap
-                spans.append((start, start + grid.gap + grid.widths[column], self.style(weight)))
+                start = len(text) - grid.width(columns[column:])
+                spans.append((start - 1, start + grid.widths[column], self.style(weight)))
             yield Line(text, spans=spans)
 
     def style(self, weight: float) -> str:

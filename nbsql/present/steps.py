@@ -13,7 +13,7 @@ from nbsql.present.text import Grid, Line, wrapped
 MOST_LEVELS = 14  # lines of text
 WIDEST = 64  # characters
 NARROWEST = 8
-SPARKS = "▁▂▃▄▅▆▇█"
+SPARKS = "▁▂▃▄▅▆▇"  # a full block would run into the line above
 SVG_CHARACTERS = 44  # that fit along the foot of a drawing, with some to spare
 
 

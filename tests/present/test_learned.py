@@ -98,7 +98,7 @@ def test_only_differences_between_classes_are_shown():
     assert weights_of(sex, "no") == {"Female": 0, "Male": 0}
     feature = Feature("c", "c", "text", "category")
     three = learned_model([feature], {"c": {"u": 50}}, {"c": {"u": [9, 10, 14]}}, classes="abc")
-    assert "u 150 -2.00 -1.00 +3.00" in squeezed(Summary(three))
+    assert re.search(r"\nu +150 +-2.00 +░+│ +-1.00 +░+│ +\+3.00 +│█+\n?", str(Summary(three)))
     assert "over the average class" in str(Summary(three))
 
 
@@ -160,6 +160,16 @@ def test_each_of_many_classes_gets_its_own_words():
     rows = {"t": {NOTHING: 100} | dict.fromkeys(words, 2)}
     lines = squeezed(Summary(learned_model([feature], rows, {"t": words}, classes=classes)))
     assert "k07 w7" in lines
+
+
+def test_bins_that_do_not_nest_are_cut_at_every_edge():
+    features = [Feature(name, "n", "integer", "bins") for name in ("n", "n (coarse)")]
+    rows = {"n": {"1": 20, "2": 60, "3": 20}, "n (coarse)": {"1": 50, "2": 50}}
+    weights = {"n": {"1": -1.0, "3": 1.0}, "n (coarse)": {"2": 4.0}}
+    edges = {"n": (1.5, 7.5), "n (coarse)": (4.5,)}
+    number = features_by_name(Summary(learned_model(features, rows, weights, edges)))["n"]
+    assert weights_of(number) == {"≤ 1": -1, "2 to 4": 0, "5 to 7": 4, "≥ 8": 5}
+    assert {each["count"] for each in number["values"]} == {None}
 
 
 def test_hundreds_of_unlisted_attributes_are_cut():
