@@ -6,17 +6,24 @@ from nbsql.data.columns import match_name
 from nbsql.data.values import key_of
 from nbsql.errors import UsageError, listed, notice
 from nbsql.model.parameters import Parameters
-from nbsql.model.spec import Spec, Treatment
+from nbsql.model.spec import CALENDAR, Spec, Treatment
 from nbsql.options import ModelOptions, Names, flag_of, names_of
 
 NOT_RECORDED = ("binning", "bins")  # a model holds its edges, and not how they were found
 SHAPE_THE_WEIGHTS = ("smoothing", "floor", "alpha", "priors")
+ONLY_FOR_COUNTS = ("missing", "smoothing", "floor", "alpha", "gaussian", "text_model")
 
 
 def refuse_contradictions(
     request: ScoreScriptRequest | ChangeScriptRequest, model: OpenModel
 ) -> None:
-    for name, agrees in agreement(request.learning, model.parameters).items():
+    parameters = model.parameters
+    for name in ONLY_FOR_COUNTS:
+        if parameters.learned and name in request.given:
+            raise UsageError(
+                f"{flag_of(name)} has no effect on a {parameters.spec.method} model. Leave it out."
+            )
+    for name, agrees in agreement(request.learning, parameters).items():
         if name in request.given and not agrees:
             raise UsageError(
                 f"{flag_of(name)} contradicts the model {model.name}, which was fitted otherwise."
@@ -59,11 +66,12 @@ def agreement(options: ModelOptions, model: Parameters) -> dict[str, bool]:
     words = spec.texts
     return {
         "target": is_named(options.target, spec.target),
-        "features": chosen_features(options, spec) == spec.by_name.keys(),
-        "exclude": spelt_as_in(spec, options.exclude).isdisjoint(spec.by_name),
+        "features": chosen_features(options, spec) == columns_of(spec),
+        "exclude": spelt_as_in(spec, options.exclude).isdisjoint(columns_of(spec)),
         "numeric": are_treated(options.numeric, ("bins", "gaussian"), options, spec),
         "categorical": are_treated(options.categorical, ("category",), options, spec),
         "gaussian": are_treated(options.gaussian, ("gaussian",), options, spec),
+        "calendar": are_treated(options.calendar, tuple(CALENDAR), options, spec),
         "text": are_treated(options.text, ("multinomial", "bernoulli"), options, spec),
         "text_model": all(spec.by_name[name].treatment == options.text_model for name in words),
         "edges": has_edges(options, model),
@@ -71,7 +79,7 @@ def agreement(options: ModelOptions, model: Parameters) -> dict[str, bool]:
         "floor": float(options.floor) == spec.floor,
         "alpha": float(options.alpha or 1) in (spec.alpha, spec.word_alpha if words else None),
         "priors": has_priors(options, spec),
-        "missing": options.missing == spec.missing or options.method == "tuned",
+        "missing": options.missing == spec.missing,
         "weight": is_named(options.weight, spec.weight),
         "method": options.method == spec.method,
     }
@@ -87,8 +95,13 @@ def is_word_default(options: ModelOptions, spec: Spec) -> bool:
     return only_words and options.smoothing == spec.word_smoothing
 
 
+def columns_of(spec: Spec) -> set[str]:
+    """Options name columns, and one column may give several features."""
+    return {feature.column for feature in spec.features}
+
+
 def spelt_as_in(spec: Spec, names: Names) -> set[str]:
-    known = [*spec.by_name, spec.target]
+    known = [*sorted(columns_of(spec)), spec.target]
     return {match_name(name, known) or name for name in names_of(names)}
 
 
@@ -107,8 +120,8 @@ def are_treated(
     names: Names, treatments: tuple[Treatment, ...], options: ModelOptions, spec: Spec
 ) -> bool:
     for name in spelt_as_in(spec, names) - left_out(options, spec):
-        if name in spec.by_name:
-            if spec.by_name[name].treatment not in treatments:
+        if found := {each.treatment for each in spec.features if each.column == name}:
+            if found.isdisjoint(treatments):
                 return False
         elif not (options.features or (spec.long and "category" in treatments)):
             return False

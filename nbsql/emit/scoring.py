@@ -24,6 +24,7 @@ from nbsql.query.source import Source
 from nbsql.sources.reading import Reading
 from nbsql.sources.spelling import spelt_for
 from nbsql.storage.tables import ModelTables
+from nbsql.train.methods import method_named
 
 
 def score_script(request: ScoreScriptRequest) -> str:
@@ -96,7 +97,8 @@ def declared_target(source: Source, options: ModelOptions) -> Column:
 def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec:
     is_long = bool(source.long)
     columns = () if is_long else source.columns
-    return build_spec(options, source.name, target, columns, source.key_names, long=is_long)
+    spec = build_spec(options, source.name, target, columns, source.key_names, long=is_long)
+    return method_named(options.method).adjusted(spec)
 
 
 def script_of(

@@ -34,6 +34,7 @@ class SQLServer(WritingDialect):
     ln = Sql("LOG")
     catalog = "mssql"
     recursive = Sql()
+    can_nest_with = False
     now = Sql("SYSUTCDATETIME()")
 
     @override

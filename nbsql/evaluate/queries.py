@@ -26,6 +26,7 @@ from nbsql.query.sql import Sql, Statement, sql
 
 RESOLUTION = 256  # histogram buckets for each unit of ln(1 + |log odds|)
 LEAST_PROBABILITY = 1e-15  # that log loss takes
+NO_ROWS = "There are no labelled rows to evaluate on."
 
 
 def log_loss(dialect: Dialect, probability: Sql) -> Sql:
@@ -106,7 +107,7 @@ def verdict(
         shape=scorer.shape(held.by_split),
         n=Sql("t.n") if spec.weight else dialect.literal(1.0),
         loss=log_loss(dialect, of_true_class),
-        refuse_no_rows=fail(dialect, "There are no labelled rows to evaluate on."),
+        refuse_no_rows=fail(dialect, NO_ROWS),
     )
     return rows.statement("Evaluate", select)
 

@@ -9,8 +9,12 @@ from nbsql.evaluate.split_checks import check_sizes, check_tested
 from nbsql.evaluate.splits import Splits, rows_to_split
 from nbsql.model.parameters import Counts, Edges, Parameters
 from nbsql.model.spec import MISSING
+from nbsql.pipeline.raw_data import raw_data
+from nbsql.predict.checks import check_scoring
 from nbsql.query.relation import Relation
 from nbsql.query.sampling import LARGE
+from nbsql.query.source import Source
+from nbsql.sources.spelling import spelt_for
 from nbsql.train.counting import count
 from nbsql.train.edges import find_edges
 from nbsql.train.methods import method_named
@@ -34,18 +38,18 @@ class Round:
         return [Round([model], self.splits.held(only=split)) for split, model in numbered]
 
 
+def round_on_table(training: Training, test: Source) -> Round:
+    model = method_named(training.spec.method).learn(training, training.rows())
+    test = spelt_for(test, model)
+    check_scoring(training.session, test, model, model.spec)
+    return Round([model], raw_data(Relation.of(test), training.spec))
+
+
 def rounds(training: Training, groups: Groups) -> Iterator[Round]:
-    split, grouping = training.source.split, groups.grouping
+    split = training.source.split
     if not split.test_where:
         check_sizes(training, groups)
-    # A row's own key must be the same in every query only if it decides where the row goes.
-    keys_decide = not (grouping.never_null and (grouping.levels or split.test_where))
-    stable = keys_decide or training.options.searches
-    rows = rows_to_split(training.rows(), training.spec, groups.key, grouping, stable)
-    step = splits_at_once(training) if can_count_together(training) else 1
-    for start in range(0, split.repeats, step):
-        runs = range(start, min(start + step, split.repeats))
-        splits = Splits.draw(rows, exact=groups.count < LARGE, runs=runs)
+    for splits in drawn_splits(training, groups, training.rows()):
         if split.test_where:
             check_tested(training, splits)
         if splits.count == 1 or not can_count_together(training):
@@ -54,6 +58,19 @@ def rounds(training: Training, groups: Groups) -> Iterator[Round]:
             yield Round(fold_models(training, splits), splits.held(), splits)
         else:
             yield Round(holdout_models(training, splits), splits.held(), splits)
+
+
+def drawn_splits(training: Training, groups: Groups, rows: Relation) -> Iterator[Splits]:
+    """`rows` are the training rows, as the session or a script reads them."""
+    split, grouping = training.source.split, groups.grouping
+    # A row's own key must be the same in every query only if it decides where the row goes.
+    keys_decide = not (grouping.never_null and (grouping.levels or split.test_where))
+    stable = keys_decide or training.options.searches
+    rows = rows_to_split(rows, training.spec, groups.key, grouping, stable)
+    step = splits_at_once(training) if can_count_together(training) else 1
+    for start in range(0, split.repeats, step):
+        runs = range(start, min(start + step, split.repeats))
+        yield Splits.draw(rows, exact=groups.count < LARGE, runs=runs)
 
 
 def can_count_together(training: Training) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -145,6 +145,15 @@ class Parameters:
     @property
     def classes(self) -> list[str]:
         return list(self.class_rows)
+
+    def in_order(self) -> "Parameters":
+        """With its cells sorted, so that a script does not depend on how rows came back."""
+        counts = replace(self.counts, freq=dict(sorted(self.counts.freq.items())))
+        if not self.learned:
+            return replace(self, counts=counts)
+        cells = self.learned.cells
+        ordered = {name: dict(sorted(cells[name].items())) for name in sorted(cells)}
+        return replace(self, counts=counts, learned=replace(self.learned, cells=ordered))
 
     def is_consistent(self) -> bool:
         """No count is negative, and no column has more cells in a class than the class has rows."""

@@ -46,7 +46,7 @@ def save(
 
 def scripted_save(tables: ModelTables, model: Parameters, overwrite: bool) -> Plan:
     """Stores a finished model, which the script holds as constants."""
-    replacement = replacement_by(tables, replace(model, fitted_at=None), overwrite)
+    replacement = replacement_by(tables, replace(model.in_order(), fitted_at=None), overwrite)
     info = [*replacement.info, stamp(tables, seq=replacement.sizes["info"])]
     sizes = {**replacement.sizes, "info": replacement.sizes["info"] + 1}
     return replace(replacement, info=info, sizes=sizes, scripted=True).plan()

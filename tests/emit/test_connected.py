@@ -1,27 +1,10 @@
 """Scripts that were written with a connection give what a live run does."""
 
-import random
-
 import pytest
 from pytest import approx
-from samples import MIXED_COLUMNS, chances, flat, mixed
+from samples import MIXED_COLUMNS, PAIRED, chances, flat, mixed, paired
 
 from nbsql import emit
-
-PAIRED = {"id": "integer", "a": "text", "b": "text", "x": "number", "y": "text"}
-
-
-def paired(count):
-    """The class depends on `a` and `b` together, and `x` follows `a`."""
-    draw = random.Random(0)
-    rows = []
-    for number in range(count):
-        a = draw.choice("pq")
-        b = draw.choice("pq")
-        x = draw.gauss(2 if a == "p" else 0, 1)
-        agree = (a == b) != (draw.random() < 0.1)
-        rows.append((number, a, b, round(x, 2), "same" if agree else "other"))
-    return rows
 
 
 def test_a_tan_script_makes_the_model_of_a_live_fit(engine):

@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 from pytest import approx
-from stored_models import ANSWERS, COUNTED, STORED, VERSION_1, restored
+from stored_models import ANSWERS, COUNTED, STORED, VERSION_1, p_yes, restored
 
 import nbsql
 
@@ -39,10 +39,6 @@ def test_todays_scripts_accept_version_1_tables(db):
 def rows_for(name):
     shape = {"table": "tall", "long": LONG} if name == "long" else {"table": "wide", "id": "id"}
     return {"where": "id <= 40", "probabilities": True, **shape}
-
-
-def p_yes(rows):
-    return [row[-1] for row in sorted(rows)]
 
 
 @pytest.mark.parametrize("name", ANSWERS["duckdb"])

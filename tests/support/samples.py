@@ -76,6 +76,22 @@ def mixed(count, seed=0):
     return rows
 
 
+PAIRED = {"id": "integer", "a": "text", "b": "text", "x": "number", "y": "text"}
+
+
+def paired(count):
+    """The class depends on `a` and `b` together, and `x` follows `a`."""
+    draw = random.Random(0)
+    rows = []
+    for number in range(count):
+        a = draw.choice("pq")
+        b = draw.choice("pq")
+        x = draw.gauss(2 if a == "p" else 0, 1)
+        agree = (a == b) != (draw.random() < 0.1)
+        rows.append((number, a, b, round(x, 2), "same" if agree else "other"))
+    return rows
+
+
 def moment(hours):
     return datetime(2024, 1, 1) + timedelta(hours=hours)
 
