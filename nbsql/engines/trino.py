@@ -62,7 +62,7 @@ class Trino(WritingDialect):
 
     @override
     def parse_timestamp(self, text: Sql, pattern: Sql) -> Sql:
-        moment = sql("TRY_CAST(REPLACE({}, 'T', ' ') AS TIMESTAMP)", text)
+        moment = sql("TRY_CAST(REPLACE({}, 'T', ' ') AS TIMESTAMP(6))", text)
         return sql("CASE WHEN REGEXP_LIKE({}, {}) THEN {} END", text, pattern, moment)
 
     @override

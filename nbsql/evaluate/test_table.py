@@ -6,8 +6,9 @@ from nbsql.data.columns import match_name
 from nbsql.errors import Error, listed, notice
 from nbsql.model.parameters import check_classes
 from nbsql.model.spec import Spec
+from nbsql.pipeline.calendar_parts import calendar_part
 from nbsql.pipeline.raw_data import target_of
-from nbsql.pipeline.readable import readable
+from nbsql.pipeline.readable import readable_for
 from nbsql.query.cell import Cell
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql
@@ -75,6 +76,9 @@ def compared(source: Source, spec: Spec, ids: list[str]) -> list[Sql]:
     keys = [Cell.of(source.dialect, source.column(name)).key("text") for name in ids]
     keys.append(target_of(source, spec).key())
     for feature in spec.features[:MOST_COMPARED]:
-        cell = Cell.of(source.dialect, readable(source, feature.column, feature.kind))
-        keys.append(cell.number() if feature.is_numeric else cell.key(feature.kind))
+        cell = Cell.of(source.dialect, readable_for(source, feature))
+        if feature.is_calendar:
+            keys.append(calendar_part(cell, feature.treatment))
+        else:
+            keys.append(cell.number() if feature.is_numeric else cell.key(feature.kind))
     return keys

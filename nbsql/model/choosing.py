@@ -170,7 +170,7 @@ def not_for_calendar(name: str) -> Error:
 
 def calendar_features(feature: Feature, taken: Collection[str]) -> list[Feature]:
     """The month, weekday and any hour of a feature's column. Only dates and timestamps have any."""
-    if feature.kind not in ("date", "timestamp"):
+    if not feature.reads_dates:
         return []
     parts = [part for part in CALENDAR if part != "hour" or feature.kind == "timestamp"]
     return [part_of(feature, part, taken) for part in parts]

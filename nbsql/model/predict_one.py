@@ -39,7 +39,7 @@ def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
 
 
 def calendar_key(feature: Feature, value: Any) -> str | None:
-    if feature.kind not in ("date", "timestamp"):  # a time of day
+    if not feature.reads_dates:  # a time of day
         seconds = values.number_of(value, feature.kind, feature.column)
         return None if seconds is None else str(int(seconds // 3600) % 24)
     moment = values.moment_of(value, feature.column)

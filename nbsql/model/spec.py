@@ -52,6 +52,10 @@ class Feature:
         return self.treatment in ("bins", "gaussian")
 
     @property
+    def reads_dates(self) -> bool:
+        return self.kind in ("date", "timestamp")
+
+    @property
     def family(self) -> str:
         """Features of one family are read from their column in the same way."""
         if self.is_words or self.is_calendar:
@@ -135,6 +139,10 @@ class Spec:
     def texts(self) -> list[str]:
         """The features whose words are counted."""
         return self.treated("multinomial", "bernoulli")
+
+    @property
+    def calendar(self) -> list[Feature]:
+        return [feature for feature in self.features if feature.is_calendar]
 
     @property
     def kinds(self) -> dict[str, Kind]:

@@ -11,10 +11,16 @@ from dataclasses import dataclass
 
 from nbsql.data.columns import Table
 from nbsql.data.values import MARKS, UNSPACED
-from nbsql.model.spec import BY_CHARACTER, MISSING, NOTHING, PRIOR, Spec
+from nbsql.model.spec import BY_CHARACTER, MISSING, NOTHING, PRIOR, Feature, Spec
 from nbsql.pipeline.fan_out import fan_out
 from nbsql.pipeline.inputs import Input, TermInputs, given_key
-from nbsql.pipeline.long_cells import long_number, long_value, refuse_unfit_for_long
+from nbsql.pipeline.long_cells import (
+    calendar_attributes,
+    long_calendar_key,
+    long_number,
+    long_value,
+    refuse_unfit_for_long,
+)
 from nbsql.pipeline.shape import Shape
 from nbsql.pipeline.shown import shown_values
 from nbsql.query.dialect import Dialect
@@ -45,6 +51,8 @@ class Cells:
         selects = self.of_columns(rows) + self.of_words(rows)
         if rows.source.long:
             selects.append(self.of_long_rows(rows, rows.source.long))
+            parts = [] if self.only_numbers else self.spec.calendar
+            selects += [self.of_long_dates(rows, rows.source.long, part) for part in parts]
         name = f"{self.name}Unbinned" if self.bins else self.name
         comment = sql("-- {}: the rows made vertical, with a row for each attribute.", Sql(name))
         rows = rows.with_stage(name, sql("{}\n{}", comment, union_all(selects)))
@@ -149,14 +157,26 @@ class Cells:
             SHOWN: Sql("v.val"),
         }
         listed = [] if spec.long or self.any_attribute else list(spec.by_name)
+        replaced = [] if self.any_attribute else calendar_attributes(spec)
         return rows.render(
             "pipeline/cells/long",
             rows=rows.rows,
             keep=[*self.keep, Sql("v.attribute")],
             columns=aliased(self.cell(dialect, own)),
             id=rows.cell(long.id).value,
-            skipped=list(filter(None, [PRIOR, spec.target, *spec.excluded])),
+            skipped=list(filter(None, [PRIOR, spec.target, *spec.excluded, *replaced])),
             only=self.only_numbers or listed,
+        )
+
+    def of_long_dates(self, rows: Relation, long: Long, part: Feature) -> Sql:
+        dialect = rows.dialect
+        cell = self.cell(dialect, {VAL: long_calendar_key(dialect, part), SHOWN: Sql("v.val")})
+        return rows.render(
+            "pipeline/cells/long_calendar",
+            rows=rows.rows,
+            columns=[*self.keep, *aliased({Sql("attribute"): dialect.literal(part.name), **cell})],
+            id=rows.cell(long.id).value,
+            attribute=part.column,
         )
 
 

@@ -2,23 +2,28 @@
 
 from collections.abc import Sequence
 
+from nbsql.data.columns import Column
 from nbsql.errors import UsageError
-from nbsql.model.spec import Spec
-from nbsql.query.cell import number_key, parsed_seconds, parsed_truth, truth_key
+from nbsql.model.spec import Feature, Spec
+from nbsql.pipeline.calendar_parts import calendar_part
+from nbsql.query.cell import Cell, number_key, parsed_seconds, parsed_truth, truth_key
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import case
 from nbsql.query.sql import NULL, Sql, sql
 
 TEXT, NUMBER = Sql("v.val"), Sql("v.x")
+DATES = Column("val", "timestamp", "text")
 
 
 def refuse_unfit_for_long(dialect: Dialect, spec: Spec) -> None:
     if spec.pairs or spec.missing == "category" or any(f.is_words for f in spec.features):
         raise UsageError("--long rows cannot carry pairs, words or missing values as a category.")
     for feature in spec.features:
-        can_parse = feature.is_numeric and dialect.can(dialect.parse_timestamp)
-        if feature.family == "date" and not can_parse:
-            raise UsageError(f"These --long rows cannot carry the dates of {feature.name!r}.")
+        can_parse = feature.treatment != "category" and dialect.can(dialect.parse_timestamp)
+        if feature.reads_dates and not can_parse:
+            raise UsageError(f"These --long rows cannot carry the dates of {feature.column!r}.")
+        if feature.is_calendar and not feature.reads_dates:
+            raise UsageError(f"--long rows cannot carry the times of day of {feature.column!r}.")
 
 
 def is_among(dialect: Dialect, attributes: Sequence[str]) -> Sql:
@@ -41,6 +46,17 @@ def long_value(dialect: Dialect, spec: Spec, knows_numbers: bool) -> Sql:
     if booleans:
         arms.append((is_among(dialect, booleans), truth_key(dialect, parsed_truth(dialect, TEXT))))
     return case(arms, otherwise=TEXT) if arms else TEXT
+
+
+def long_calendar_key(dialect: Dialect, feature: Feature) -> Sql:
+    part = calendar_part(Cell(dialect, DATES, TEXT), feature.treatment)
+    return dialect.exact_string(dialect.integer_text(part))
+
+
+def calendar_attributes(spec: Spec) -> list[str]:
+    """Those that do not count as they come: the parts of dates, and dates that only give parts."""
+    dates = [feature.column for feature in spec.calendar if feature.column not in spec.by_name]
+    return [*dict.fromkeys(dates), *(feature.name for feature in spec.calendar)]
 
 
 def long_number(dialect: Dialect, spec: Spec) -> Sql:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from nbsql.data.columns import Column, Kind
 from nbsql.model.spec import Spec
 from nbsql.pipeline.inputs import bind
-from nbsql.pipeline.long_cells import refuse_unfit_for_long
+from nbsql.pipeline.long_cells import DATES, refuse_unfit_for_long
 from nbsql.pipeline.raw_data import target_of
 from nbsql.query.cell import Cell
 from nbsql.query.dialect import in_message
@@ -18,7 +18,7 @@ from nbsql.query.sql import Sql
 MOST_AT_ONCE = 200  # columns that one subquery searches
 LONG_READERS = {
     "number": Column("val", "text"),
-    "date": Column("val", "timestamp", "text"),
+    "date": DATES,
     "boolean": Column("val", "boolean", "text"),
 }
 
@@ -92,8 +92,9 @@ def parsing(cell: Cell, kind: Kind) -> Parsed | None:
 
 def attribute_searches(rows: Relation, spec: Spec) -> list[Search]:
     searches = []
+    families = {each.column: "date" if each.is_calendar else each.family for each in spec.features}
     for family, column in LONG_READERS.items():
-        names = [feature.name for feature in spec.features if feature.family == family]
+        names = [name for name in families if families[name] == family]
         if names:
             refuse_unfit_for_long(rows.dialect, spec)
             is_stray = Cell(rows.dialect, column, Sql("val")).is_stray()

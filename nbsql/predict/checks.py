@@ -65,10 +65,11 @@ def refuse_numbers_for_text(
 
 
 def check_attributes(present: list[str], spec: Spec) -> None:
-    for name in set(present) - spec.by_name.keys():
-        if feature := match_name(name, list(spec.by_name)):
+    needed = {feature.column for feature in spec.features}
+    for name in set(present) - needed:
+        if feature := match_name(name, list(needed)):
             raise Error(
                 f"The model spells the attribute {name!r} as {feature!r}. Spell them alike."
             )
-    if absent := sorted(spec.by_name.keys() - set(present)):
+    if absent := sorted(needed - set(present)):
         notice(f"No row has the attribute {listed(absent)}, so it adds nothing to the scores.")

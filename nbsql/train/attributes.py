@@ -54,6 +54,8 @@ def judge_attributes(training: Training) -> Spec:
     features, reasons = dict(spec.by_name), {}
     for attribute in varied_attributes(training, few):
         name, census = attribute.name, attribute.census()
+        if name in names_of(options.calendar):
+            continue
         if name == spec.target or name in spec.excluded or not (spec.long or name in features):
             continue
         kind = census.kind_of_text() if census.different > few else "text"

@@ -14,6 +14,7 @@ from nbsql.query.source import Source
 from nbsql.sessions.session import Session
 from nbsql.sources.checks import count_rows, refuse_strays
 from nbsql.train.attributes import judge_attributes
+from nbsql.train.dates_in_text import settle_calendars
 from nbsql.train.identifiers import leave_out_identifiers, may_count_rows
 from nbsql.train.labels import MANY_CLASSES, Labels, check_target
 from nbsql.train.methods import method_named
@@ -54,6 +55,7 @@ def survey(session: Session, source: Source, spec: Spec, options: ModelOptions) 
         training = replace(training, spec=judge_attributes(training))
     else:
         training = survey_columns(training)
+    training = replace(training, spec=settle_calendars(training))
     refuse_strays(session, training.source, training.spec, labelled=True)
     return training
 
