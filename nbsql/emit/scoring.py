@@ -96,7 +96,8 @@ def declared_target(source: Source, options: ModelOptions) -> Column:
 
 def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec:
     is_long = bool(source.long)
-    columns = () if is_long else source.columns
+    dates = [Column(name, "text") for name in names_of(options.calendar)]
+    columns = dates if is_long else source.columns
     spec = build_spec(options, source.name, target, columns, source.key_names, long=is_long)
     return method_named(options.method).adjusted(spec)
 
