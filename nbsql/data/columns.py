@@ -41,6 +41,8 @@ class Column:
     declared: bool = field(default=False, compare=False)
     # Its type says that it holds categories, even if they are numbers.
     categorical: bool = False
+    # Its numbers are the seconds of what a file wrote as times.
+    in_seconds: bool = field(default=False, compare=False)
     # A level of a frame's index, which is only used where an option or the model names it.
     index: bool = False
     # It is text, but the MISSING_MARKS in it mean no value, as they do among numbers.

@@ -84,7 +84,8 @@ def wide_columns(cells: Cells, wanted: Wanted) -> list[TypedColumn]:
         twin = None
         if needs_twin(cells, position, cast):
             twin = unused_name(f"nbsql_typed_{position}", position, taken)
-        typed.append(TypedColumn(position, replace(column, kind=cast.kind, as_typed=twin), cast))
+        read = replace(column, kind=cast.kind, as_typed=twin, in_seconds=cast.in_seconds)
+        typed.append(TypedColumn(position, read, cast))
     return typed
 
 

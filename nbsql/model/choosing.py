@@ -152,7 +152,7 @@ def feature_of(column: Column, asked: Treatment | None) -> Feature:
 def calendar_of(column: Column, taken: Collection[str]) -> list[Feature]:
     """What --calendar makes of a column."""
     whole = Feature(column.name, column.name, column.kind, "bins")
-    if column.form == "time":
+    if column.form == "time" or column.in_seconds:
         return [part_of(whole, "hour", taken)]
     if column.kind == "text":  # only its cells can tell if they are dates, and have times
         return calendar_features(replace(whole, kind="timestamp"), taken)

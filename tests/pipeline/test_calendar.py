@@ -30,7 +30,7 @@ AWKWARD = [
     datetime(1900, 2, 28, 23, 30),
     datetime(2000, 2, 29, 12),
     datetime(2024, 3, 10, 2, 30),  # a time that New York skipped
-    datetime(2024, 12, 31, 23, 59, 59, 999000),
+    datetime(2024, 12, 31, 23, 59, 59),
 ]
 
 
@@ -48,7 +48,7 @@ def visits(count=90):
 
 
 ROWS = visits()
-TEXT_ROWS = [(id, seen and str(seen), born and str(born), y) for id, seen, born, y in ROWS]
+TEXT_ROWS = [(id, seen and f"{seen}.9999", born and str(born), y) for id, seen, born, y in ROWS]
 
 
 def parts_of(seen, born):
@@ -57,14 +57,17 @@ def parts_of(seen, born):
     return [None if number is None else str(number) for number in numbers]
 
 
+PART_COLUMNS = {"id": "integer", **dict.fromkeys(PARTS, "text"), "y": "text"}
+PART_ROWS = [(id, *parts_of(seen, born), y) for id, seen, born, y in ROWS]
+
+
 @pytest.fixture
 def reference():
     """The table t, with each part as a column of text."""
     connection = duckdb.connect()
     parts = ", ".join(f'"{name}" TEXT' for name in PARTS)
     connection.execute(f"CREATE TABLE t (id INTEGER, {parts}, y TEXT)")
-    rows = [(id, *parts_of(seen, born), y) for id, seen, born, y in ROWS]
-    connection.executemany("INSERT INTO t VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT INTO t VALUES (?, ?, ?, ?, ?, ?, ?)", PART_ROWS)
     with nbsql.connect(connection) as db:
         yield db
 
@@ -134,10 +137,12 @@ def test_evaluate_and_explain(any_engine, reference):
         {"folds": 3, "binning": "supervised"},
     ],
 )
-def test_each_split_and_method(engine, reference, options):
+def test_each_split_and_method(engine, options):
     engine.table("t", COLUMNS, ROWS)
-    ours = engine.connect().evaluate("t", **OPTIONS, **options)
-    assert ours.log_loss == approx(reference.evaluate("t", **KEYED, **options).log_loss)
+    engine.table("parts", PART_COLUMNS, PART_ROWS)
+    db = engine.connect()
+    ours = db.evaluate("t", **OPTIONS, **options)
+    assert ours.log_loss == approx(db.evaluate("parts", **KEYED, **options).log_loss)
 
 
 def test_parts_serve_in_pairs(any_engine):
@@ -258,9 +263,9 @@ def test_connected_scripts_take_the_options_of_the_fit(engine, reference):
     assert engine.run_script(emit.update("t", where="id >= 40", **options))[0]
     rows = engine.select(emit.predict("t", **options))
     assert probabilities(rows) == scored(reference.fit("t", **KEYED))
-    for wrong in {"calendar": "id"}, {"exclude": "born"}, {"calendar": None, "numeric": "born"}:
+    for wrong in {"calendar": "id"}, {"exclude": "born"}, {"numeric": "born"}:
         with pytest.raises(nbsql.Error, match="contradicts"):
-            emit.predict("t", **options | wrong)
+            emit.predict("t", source=engine.url, model="nb_t", **KEYED | wrong)
 
 
 def test_files_frames_and_typed_rows(cli, reference):
@@ -273,7 +278,9 @@ def test_files_frames_and_typed_rows(cli, reference):
     rows = cli("predict", "t.csv", "--id=id").rows
     assert probabilities(list(row.values()) for row in rows) == scored(theirs)
     _, seen, born, _ = ROWS[0]
-    [typed] = cli("predict", "--row", f"seen={seen}", "--row", f"born={born}").rows
+    [typed] = cli(
+        "predict", "--model=t.nbsql.json", "--row", f"seen={seen}", "--row", f"born={born}"
+    ).rows
     [first] = theirs.predict("t", id="id", where="id = 0")
     assert float(typed["probability"]) == approx(first.probability)
 
@@ -364,6 +371,17 @@ def test_a_time_of_day_gives_its_hour(engine):
     assert alone == scored(model)
     script = emit.predict("t", dialect=engine.name, model="m.json", id="id")
     assert probabilities(engine.select(script)) == approx(alone)
+
+
+def test_a_time_of_day_in_a_file(cli):
+    clocks = {"12:05 AM": "night", "1:30 PM": "day", "13:59:59": "day", "23:10": "night"}
+    with open("t.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("seen", "y"), *clocks.items()])
+    assert cli("fit", "t.csv", "--target=y", "--calendar=seen").status == 0
+    assert keys(nbsql.load("t.nbsql.json"), "seen (hour)") == {"0": 1, "13": 2, "23": 1}
+    assert [row["predicted"] for row in cli("predict", "t.csv").rows] == list(clocks.values())
+    [typed] = cli("predict", "--model=t.nbsql.json", "--row", "seen=13:20").rows
+    assert typed["predicted"] == "day"
 
 
 def test_a_unique_date_is_no_identifier_even_as_the_key(embedded):

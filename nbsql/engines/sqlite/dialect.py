@@ -107,25 +107,20 @@ class SQLite(WritingDialect):
         return sql("CAST({x} AS NUMERIC) = {x}", x=x)
 
     @override
-    def in_utc(self, timestamp: Sql) -> Sql:
-        """STRFTIME sees to zones, but would round the last instant of a day into the next."""
-        return sql("REPLACE({}, ':59.999', ':59.000')", timestamp)
-
-    @override
     def midnight(self, date: Sql) -> Sql:
         return date
 
     @override
     def month(self, x: Sql) -> Sql:
-        return sql("CAST(STRFTIME('%m', {}) AS INTEGER)", x)
+        return date_part(Sql("'%m'"), x)
 
     @override
     def weekday(self, x: Sql) -> Sql:
-        return sql("((STRFTIME('%w', {}) + 6) % 7 + 1)", x)
+        return sql("(({} + 6) % 7 + 1)", date_part(Sql("'%w'"), x))
 
     @override
     def hour(self, x: Sql) -> Sql:
-        return sql("CAST(STRFTIME('%H', {}) AS INTEGER)", x)
+        return date_part(Sql("'%H'"), x)
 
     @override
     def exp(self, x: Sql) -> Sql:
@@ -190,3 +185,8 @@ class LiveSQLite(SQLite):
     @override
     def each_word(self, words: Sql) -> Unnested:
         return Unnested(Sql("w.value"), sql("CROSS JOIN JSON_EACH({}) w", words))
+
+
+def date_part(format: Sql, x: Sql) -> Sql:
+    """STRFTIME sees to zones, but would round the last instant of a day into the next."""
+    return sql("CAST(STRFTIME({}, REPLACE({}, ':59.999', ':59.000')) AS INTEGER)", format, x)
