@@ -88,6 +88,7 @@ CONTRADICTIONS = {
     "numeric": "color",
     "categorical": "x",
     "gaussian": "x",
+    "calendar": "x",
     "text": "color",
     "text_model": "bernoulli",
     "edges": "x=1,2",
