@@ -65,7 +65,8 @@ class Drawing:
 
     def importance(self, keys: Keys) -> float:
         """A value is telling if its weight is large, and it is not too rare to matter."""
-        return self.effect.share(keys) * sum(weight * weight for weight in self.weights(keys))
+        squares = sum(weight * weight for weight in self.weights(keys))
+        return math.sqrt(self.effect.share(keys)) * squares
 
     def bars(self) -> Bars:
         effect = self.effect
