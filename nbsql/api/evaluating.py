@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from nbsql.api.fitting import surveyed
@@ -37,6 +38,7 @@ def measure(reader: Reader, request: EvaluateRequest) -> Evaluation:
     with reader.session.transaction(), recording(reader.session) as statements:
         rows = rows_to_learn(reader, request)
         training = surveyed(reader, rows, request.learning, split=request.split)
+        training = replace(training, may_stage=True)
         test = None
         if request.split.test is not None:
             test = open_test_rows(reader, training, request.split.test)

@@ -1,6 +1,7 @@
 """fit: find the rows, claim a place for the model, learn, and store what was learned."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 
 from nbsql.api.readers import rows_to_learn
 from nbsql.api.requests import FitRequest
@@ -33,10 +34,14 @@ def fit(reader: Reader, request: FitRequest) -> OpenModel:
 
             for_tables = isinstance(storage, TableStorage)
             staged = afterwards.enter_context(staging(session, for_tables))
+            # With a model file, the user's own database only ever gets a SELECT.
+            may_stage = for_tables or reader.in_memory
             try:
-                parameters = learn(survey(session, source, spec, options), staged)
+                training = survey(session, source, spec, options)
+                parameters = learn(replace(training, may_stage=may_stage), staged)
             except WrongGuess:
-                parameters = learn(surveyed(reader, rows, options), staged)
+                training = surveyed(reader, rows, options)
+                parameters = learn(replace(training, may_stage=may_stage), staged)
 
         if isinstance(storage, TableStorage):
             storage.save(parameters, overwrite, staged)

@@ -4,7 +4,7 @@ The command line makes its flags from these, and the Python API and emit parse k
 They are plain classes, since twenty dataclasses would add 10 ms to every command's start.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self, get_type_hints
 
@@ -119,7 +119,7 @@ class FitRequest(RowsRequest):
 
     @override
     def check(self) -> None:
-        check_learning(self.learning)
+        check_learning(self.learning, self.given)
 
 
 class EvaluateRequest(RowsRequest):
@@ -132,7 +132,7 @@ class EvaluateRequest(RowsRequest):
 
     @override
     def check(self) -> None:
-        check_learning(self.learning)
+        check_learning(self.learning, self.given)
 
 
 class ScoreRequest(RowsRequest):
@@ -285,13 +285,13 @@ SCRIPT_REQUESTS: list[type[Request]] = [
 ]
 
 
-def check_learning(options: ModelOptions) -> None:
+def check_learning(options: ModelOptions, given: Collection[str]) -> None:
     """Only when learning: a blind update must repeat whatever its model records."""
+    method_named(options.method).refuse_idle_options(options.method, given)
     require(
         options.floor == ModelOptions.floor or options.smoothing in (None, "floor", "fixed-floor"),
         f"--floor has no effect with --smoothing {options.smoothing}.",
     )
-    method_named(options.method).check(options)
 
 
 def require_cutoff_for_positive(decision: DecisionOptions) -> None:

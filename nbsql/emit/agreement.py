@@ -8,21 +8,18 @@ from nbsql.errors import UsageError, listed, notice
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import CALENDAR, Spec, Treatment
 from nbsql.options import ModelOptions, Names, flag_of, names_of
+from nbsql.train.methods import method_named
 
 NOT_RECORDED = ("binning", "bins")  # a model holds its edges, and not how they were found
 SHAPE_THE_WEIGHTS = ("smoothing", "floor", "alpha", "priors")
-ONLY_FOR_COUNTS = ("missing", "smoothing", "floor", "alpha", "gaussian", "text_model")
 
 
 def refuse_contradictions(
     request: ScoreScriptRequest | ChangeScriptRequest, model: OpenModel
 ) -> None:
     parameters = model.parameters
-    for name in ONLY_FOR_COUNTS:
-        if parameters.learned and name in request.given:
-            raise UsageError(
-                f"{flag_of(name)} has no effect on a {parameters.spec.method} model. Leave it out."
-            )
+    method = parameters.spec.method
+    method_named(method).refuse_idle_options(method, request.given)
     for name, agrees in agreement(request.learning, parameters).items():
         if name in request.given and not agrees:
             raise UsageError(

@@ -1,7 +1,7 @@
 """DuckDB, through its own driver."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
@@ -130,8 +130,6 @@ class DuckDB(WritingDialect):
     def element(self, numbers: Sequence[float], index: Sql) -> Sql:
         return sql("CAST({} AS DOUBLE[])[{}]", json_list(numbers), index)
 
-    rounded_element = element
-
     @override
     def element_or_zero(self, numbers: Sequence[float], index: Sql) -> Sql:
         """LEAST skips a NULL, and unlike COALESCE it works on a column's dictionary."""
@@ -201,6 +199,23 @@ class DuckSession(Session):
     def arrow(self, query: Statement) -> Any:
         with self.transaction(), self.running(query):
             return self.wait(lambda sql: self.connection.sql(sql).to_arrow_table(), query.sql)
+
+    @override
+    def allows_temporary_tables(self) -> bool:
+        return True
+
+    @override
+    def lend(self, name: str, columns: Mapping[str, Any]) -> bool:
+        import pyarrow
+
+        with self.translating("Weights"):
+            self.connection.register(name, pyarrow.table(columns))
+        return True
+
+    @override
+    def take_back(self, name: str) -> None:
+        with self.translating("Weights"):
+            self.connection.unregister(name)
 
     @override
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:

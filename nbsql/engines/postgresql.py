@@ -223,6 +223,11 @@ class PostgreSQLSession(AlchemySession):
         return found[0] if found else None
 
     @override
+    def allows_temporary_tables(self) -> bool:
+        [(is_allowed,)] = self.ask("postgresql/allows_temporary")
+        return bool(is_allowed)
+
+    @override
     def settings(self, write: bool) -> Sequence[str]:
         return SETTINGS if write else ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", *SETTINGS)
 

@@ -15,9 +15,7 @@ from nbsql.sessions.engine import Engine
 class Trino(WritingDialect):
     name = "trino"
     limits = Limits(statement_length=1_000_000)
-    tuning = Tuning(
-        longest_list=250, bundle_cells=None, most_tuned_terms=24, most_compiled_edges=300
-    )
+    tuning = Tuning(longest_list=250, bundle_cells=None, most_compiled_edges=300)
     transactions = Transactions(rows=False)
     client = Client(command="trino --file SCRIPT")
 

@@ -1,21 +1,19 @@
 """Learns a model for each split, as many at a time as keep the statements a sensible size."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nbsql.evaluate.groups import Groups
 from nbsql.evaluate.split_checks import check_sizes, check_tested
 from nbsql.evaluate.splits import Splits, rows_to_split
-from nbsql.model.parameters import Counts, Edges, Parameters
-from nbsql.model.spec import MISSING
+from nbsql.model.parameters import Counts, Parameters
 from nbsql.pipeline.raw_data import raw_data
 from nbsql.predict.checks import check_scoring
 from nbsql.query.relation import Relation
 from nbsql.query.sampling import LARGE
 from nbsql.query.source import Source
 from nbsql.sources.spelling import spelt_for
-from nbsql.train.counting import count
+from nbsql.train.counting import count, rebinned
 from nbsql.train.edges import find_edges
 from nbsql.train.methods import method_named
 from nbsql.train.training import Training
@@ -118,17 +116,3 @@ def fold_models(training: Training, splits: Splits) -> list[Parameters]:
         others = Counts(dict(total.freq)).add(own_counts, sign=-1)
         models.append(Parameters(spec, own_edges, rebinned(others, fine, own_edges)))
     return models
-
-
-def rebinned(counts: Counts, fine: Edges, coarse: Edges) -> Counts:
-    """`coarse` edges must be among the `fine` ones."""
-    if fine == coarse:
-        return counts
-    result = Counts()
-    for (name, value, given, label), freq in counts.freq.items():
-        if name in fine and value != MISSING:
-            top = (*fine[name], float("inf"))[int(value) - 1]
-            value = str(bisect_left(coarse[name], top) + 1)
-        cell = (name, value, given, label)
-        result.freq[cell] = result.freq.get(cell, 0) + freq
-    return result

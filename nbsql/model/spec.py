@@ -24,7 +24,7 @@ SHOWN_MISSING = "(missing)"
 PARENT_SEPARATOR = "\x1f"
 BY_CHARACTER = " by character"  # follows a family of words in the info table
 WORD_ALPHA = 0.1
-READ = ("source", "target", "target_kind", "features", "pairs", "strengths")
+READ = ("source", "target", "target_kind", "features", "pairs")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,6 @@ class Spec:
     missing: str = "skip"
     weight: str | None = None
     pairs: tuple[Term, ...] = ()
-    strengths: dict[str, float] = field(default_factory=dict)  # by term; 1 where not listed
     unscored: tuple[str, ...] = ()  # features with no weights of their own, which serve in pairs
     splits_characters: bool = False  # in scripts without spaces, each character is a word
 
@@ -112,11 +111,7 @@ class Spec:
 
     @cached_property
     def scoring_terms(self) -> list[Term]:
-        return [
-            term
-            for term in self.terms
-            if term.name not in self.unscored and self.strengths.get(term.name, 1)
-        ]
+        return [term for term in self.terms if term.name not in self.unscored]
 
     def settings(self) -> dict[str, object]:
         """All fields but those that say what the model reads."""

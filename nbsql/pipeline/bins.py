@@ -71,7 +71,7 @@ class Cutting:
         centred = [name for name in learned if name in gaussians]
         cut = [name for name in learned if name not in gaussians]
         if learned:
-            rows = self.with_numbers(rows, learned)
+            rows = with_numbers(rows, self.spec, learned)
 
         def edges(template: str, names: Sequence[str], **pieces: object) -> Sql:
             is_wanted = Sql("x IS NOT NULL")
@@ -110,20 +110,6 @@ class Cutting:
             selects.append(self.given_as_rows(rows))
         return rows.with_stage("Edges", join(selects, "\nUNION\n"))
 
-    def with_numbers(self, rows: Relation, names: Sequence[str]) -> Relation:
-        terms = [Term(name) for name in names]
-        inputs = bind(rows.source, self.spec, terms=terms)
-        columns = [one.column for one in inputs.values()] + rows.source.subject
-        rows = raw_data(rows, self.spec, columns=columns)
-        cells = Cells(
-            name="Numbers",
-            spec=replace(self.spec, pairs=()),
-            terms=term_inputs(terms, inputs),
-            keep=rows.counted_marks,
-            only_numbers=names,
-        )
-        return cells.add_to(rows)
-
     def given_as_rows(self, rows: Relation) -> Sql:
         edges: list[ConstantRow] = [
             (name, edge, None) for name, own in self.given.items() for edge in (*own, LARGEST)
@@ -133,6 +119,22 @@ class Cutting:
         shape = Shape.of(self.spec, rows.by_split)
         columns = shape.only({"attribute": "text", "high": "double", "centre": "double"})
         return sql("SELECT * FROM ({}) g", constants(rows.dialect, columns, edges))
+
+
+def with_numbers(rows: Relation, spec: Spec, names: Sequence[str]) -> Relation:
+    """The stage Numbers: a row of attribute and x for each labelled row and each of these."""
+    terms = [Term(name) for name in names]
+    inputs = bind(rows.source, spec, terms=terms)
+    columns = [one.column for one in inputs.values()] + rows.source.subject
+    rows = raw_data(rows, spec, columns=columns)
+    cells = Cells(
+        name="Numbers",
+        spec=replace(spec, pairs=()),
+        terms=term_inputs(terms, inputs),
+        keep=rows.counted_marks,
+        only_numbers=names,
+    )
+    return cells.add_to(rows)
 
 
 def partition(rows: Relation) -> Sql:

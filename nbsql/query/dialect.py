@@ -48,7 +48,7 @@ class Dialect:
     name = "standard"
     types = Types(double="DOUBLE PRECISION")
     limits = Limits(name_bytes=30, category_length=255)
-    tuning = Tuning(most_tuned_terms=6)  # Firebird takes minutes to prepare a tuning pass of 30
+    tuning = Tuning()
     transactions = Transactions()
     client = Client()
 
@@ -353,11 +353,6 @@ class Dialect:
         if self.can(self.element):
             return sql("COALESCE({}, 0)", self.element(numbers, index))
         return sql("COALESCE({}, 0)", choose(index, [self.literal(each) for each in numbers]))
-
-    @optional
-    def rounded_element(self, numbers: Sequence[float], index: Sql) -> Sql:
-        """Of a list of any length, whose numbers need only three decimal places."""
-        raise NotImplementedError
 
 
 @functools.lru_cache(maxsize=1000)  # attributes and classes recur in every row of a model

@@ -52,7 +52,6 @@ class Tuning:
     streams_windows: bool = False  # OVER () follows the scan, and costs next to nothing
     stages_counts: bool = False  # a fit's counts wait in a temporary table, and not in Python
     refills_in_one_step: bool = False  # INSERT ... SELECT is as fast as CREATE TABLE ... AS
-    most_tuned_terms: int = 100
     most_compiled_edges: int = 3000  # in one query of a search, as planning outgrows the counting
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
@@ -129,6 +129,17 @@ class Session(ABC):
     def arrow(self, query: Statement) -> Any:
         """The result as an Arrow table, where the driver can make one itself."""
         return None
+
+    def allows_temporary_tables(self) -> bool:
+        """Asked beforehand, since a refusal could end the transaction."""
+        return False
+
+    def lend(self, name: str, columns: Mapping[str, Any]) -> bool:
+        """Lets queries read these arrays as a table of that name, where the driver can do so."""
+        return False
+
+    def take_back(self, name: str) -> None:  # noqa: B027
+        """What was lent."""
 
     def complaint(self, failure: Exception) -> str:
         return str(failure)

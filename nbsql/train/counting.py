@@ -1,9 +1,10 @@
 """Has the database count the rows, and brings the counts back."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from nbsql.model.parameters import Counts, Edges
-from nbsql.model.spec import PRIOR, Spec
+from nbsql.model.spec import MISSING, PRIOR, Spec
 from nbsql.pipeline.fast.attr_class import fast_attr_class
 from nbsql.pipeline.fast.bundles import SMALL, Guesses
 from nbsql.pipeline.shape import COUNT_COLUMNS, Shape
@@ -36,4 +37,18 @@ def count(
             counts.record((attribute, value, given, label), freq, total, squares)
         elif label is None and attribute == PRIOR:
             counts.unlabelled += float(freq)
+    return result
+
+
+def rebinned(counts: Counts, fine: Edges, coarse: Edges) -> Counts:
+    """`coarse` edges must be among the `fine` ones."""
+    if fine == coarse:
+        return counts
+    result = Counts()
+    for (name, value, given, label), freq in counts.freq.items():
+        if name in fine and value != MISSING:
+            top = (*fine[name], float("inf"))[int(value) - 1]
+            value = str(bisect_left(coarse[name], top) + 1)
+        cell = (name, value, given, label)
+        result.freq[cell] = result.freq.get(cell, 0) + freq
     return result

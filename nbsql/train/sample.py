@@ -1,4 +1,4 @@
-"""The bounded, repeatable sample on which bins, pairs and strengths are chosen."""
+"""The bounded, repeatable sample on which supervised bins and tan's pairs are chosen."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -30,11 +30,11 @@ CountTable = dict[tuple[str | int, ...], dict[str, float]]  # by values or codes
 class Sample:
     """Some rows, and the features and edges that have been settled on them so far."""
 
-    def __init__(self, training: Training, rows: Relation, stable: bool = False) -> None:
+    def __init__(self, training: Training, rows: Relation) -> None:
         spec = training.spec
         self.training = training
         self.dialect = rows.dialect
-        self.keyed = training.keyed(rows, stable)
+        self.keyed = training.keyed(rows)
         self.size = min(training.labelled_rows, MOST_ROWS, MOST_CELLS / max(1, len(spec.features)))
         self.features: dict[str, Feature] = dict(spec.by_name)
         self.edges: Edges = {}

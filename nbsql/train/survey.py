@@ -34,8 +34,8 @@ def spec_for(source: Source, options: ModelOptions) -> Spec:
         spec = build_spec(options, source.name, target, source.columns, source.key_names)
         return method_named(options.method).adjusted(spec)
     require(
-        not (options.weight or options.text) and options.method == "naive",
-        "--long rows cannot be used with --weight, --text or --method.",
+        not (options.weight or options.text) and options.method != "tan",
+        "--long rows cannot be used with --weight, --text or --method tan.",
     )
     options = replace(options, exclude=names_of(options.exclude) + names_of(source.split.group))
     # Attributes are data here, so only those that the options name are known beforehand.

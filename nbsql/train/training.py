@@ -28,6 +28,7 @@ class Training:
     options: ModelOptions
     all_rows: int  # with a label or not
     sizes: Mapping[str, int] = field(default_factory=dict)  # a guess at each column's variety
+    may_stage: bool = False  # use temporary tables, if the database allows them
 
     @property
     def source(self) -> Source:

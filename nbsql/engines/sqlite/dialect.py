@@ -147,11 +147,6 @@ class SQLite(WritingDialect):
         return sql("CAST({} AS TEXT) COLLATE RTRIM", x)
 
     @override
-    def rounded_element(self, numbers: Sequence[float], index: Sql) -> Sql:
-        packed = self.literal("".join(f"{number:8.3f}" for number in numbers))
-        return sql("CAST(SUBSTR(CAST({} AS BLOB), ({}) * 8 - 7, 8) AS REAL)", packed, index)
-
-    @override
     def catalog_entry(self, table: Table) -> Sql:
         schema = table.schema[-1] if table.schema else "main"
         return sql("{}.sqlite_master", self.identifier(schema))

@@ -95,6 +95,11 @@ class SQLiteSession(Session):
             return CellCensus(self, relation, table).settle(guessed, but_few_values)
 
     @override
+    def allows_temporary_tables(self) -> bool:
+        [(is_query_only,)] = self.ask("sqlite/query_only")
+        return not is_query_only
+
+    @override
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         return dict(self.ask("sqlite/tables", schema=schema))
 

@@ -1,58 +1,168 @@
-"""Finds the strengths with the least log loss, in few passes over the rows."""
+"""Moves the weights toward the least log loss by L-BFGS. Each step costs one pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import nnls
 
-RIDGE = 10  # a penalty on the summed log loss
-LASSO = 0.15  # another, times the root of the loss, since the noise in a slope grows so
-MOST_PASSES, TOLERANCE = 10, 1e-4
+from nbsql.train.methods.tuned.bins import Array
+from nbsql.train.methods.tuned.effects import Effect
+from nbsql.train.methods.tuned.evidence import Curvature, curvature, estimate_variances, room_left, scale_first_variances
+from nbsql.train.methods.tuned.passes import Passes
 
-Array = NDArray[np.float64]
-
-
-def descend(
-    one_pass: Callable[[list[float]], Sequence[float]], products: Sequence[Sequence[float]]
-) -> list[float]:
-    """Quasi-Newton descent (BFGS) over strengths of 0 or more.
-
-    `one_pass` gives the summed loss and then its gradient. `products`, the summed outer products
-    of the rows' gradients at 0, is the first guess at the curvature.
-    """
-
-    def objective(at: Array) -> tuple[float, Array]:
-        loss, *gradient = one_pass(at.tolist())
-        return loss + RIDGE * float(at @ at) / 2, gradient + RIDGE * at
-
-    curvature = np.array(products) + RIDGE * np.eye(len(products))
-    strengths, reach = np.zeros(len(products)), 1.0
-    loss, gradient = objective(strengths)
-    for _ in range(MOST_PASSES - 1):
-        lasso = max(1, LASSO * max(loss, 0) ** 0.5)
-        step = newton_step(strengths, gradient + lasso, curvature)
-        if -(gradient + lasso) @ step < TOLERANCE * max(loss, 10):
-            break
-        step *= reach
-        new_loss, new_gradient = objective(strengths + step)
-        change, expected = new_gradient - gradient, curvature @ step
-        if change @ step > 0:  # only rounding can make it otherwise
-            curvature += np.outer(change, change) / (change @ step)
-            curvature -= np.outer(expected, expected) / (expected @ step)
-        if new_loss + lasso * step.sum() < loss:
-            strengths, loss, gradient, reach = strengths + step, new_loss, new_gradient, 1.0
-        else:
-            reach /= 2
-    # Parallel sums differ in their last digits from run to run.
-    return [float(f"{strength:.3g}") for strength in strengths.round(9)]
+LEAST_GAIN = 0.02  # in the summed loss, that a step must promise
+LEAST_RELATIVE_GAIN = 1e-4
 
 
-def newton_step(strengths: Array, gradient: Array, curvature: Array) -> Array:
-    """The step to the least of the quadratic model that leaves no strength below 0."""
-    scale = np.sqrt(np.diag(curvature))
-    root = cholesky(curvature / np.outer(scale, scale) + 1e-9 * np.eye(len(scale)))
-    goal = root @ (strengths * scale) - solve_triangular(root, gradient / scale, trans="T")
-    least: Array = nnls(root, goal, maxiter=100 * len(scale))[0]
-    return least / scale - strengths
+def spans(sizes: Sequence[int]) -> list[slice]:
+    return [slice(start, end) for start, end in pairwise(accumulate(sizes, initial=0))]
+
+
+class Stack:
+    """The effects' cells one under another, and so their coefficients. The prior's come first."""
+
+    def __init__(self, effects: Sequence[Effect]) -> None:
+        self.cells = spans([effect.cells for effect in effects])
+        self.places = spans([effect.size for effect in effects])
+        self.bases = [effect.basis for effect in effects]
+
+    def weights(self, coefficients: Array) -> Array:
+        pieces = []
+        for basis, own in zip(self.bases, self.places, strict=True):
+            pieces.append(coefficients[own] if basis is None else basis @ coefficients[own])
+        return np.vstack(pieces)
+
+    def gathered(self, sums: Array) -> Array:
+        """From a sum for each cell to one for each coefficient."""
+        pieces = []
+        for basis, own in zip(self.bases, self.cells, strict=True):
+            pieces.append(sums[own] if basis is None else basis.T @ sums[own])
+        return np.vstack(pieces)
+
+
+class Move(NamedTuple):
+    step: Array
+    change: Array  # that it made to the gradient
+
+
+@dataclass(frozen=True)
+class Preconditioner:
+    """Newton's step for each effect as if it were alone, but for the prior that offsets it."""
+
+    deviations: Array
+    firmness: Array
+    rotations: list[tuple[slice, Array]]
+    means: Array  # how much of a change to each coefficient the prior has to offset
+
+    def __call__(self, gradient: Array) -> Array:
+        scaled = (gradient - self.means * gradient[0]) * self.deviations
+        step: Array = scaled / self.firmness
+        for own, rotation in self.rotations:
+            step[own] = rotation @ (rotation.T @ scaled[own] / self.firmness[own])
+        step *= self.deviations
+        step[0] -= (self.means * step).sum(axis=0)
+        return step
+
+
+class Descent:
+    def __init__(self, passes: Passes) -> None:
+        self.passes = passes
+        self.effects: list[Effect] = []
+        self.room = 1.0
+
+    def weights(self) -> Array:
+        return np.vstack([effect.weights() for effect in self.effects])
+
+    def add(self, effects: Sequence[Effect], rounds: Sequence[int]) -> None:
+        """Learns these effects, and learns the earlier ones again beside them."""
+        if not effects:
+            return
+        self.effects += effects
+        self.passes.use([effect.axes for effect in self.effects])
+        self.stack = Stack(self.effects)
+        self.moves: list[Move] = []
+        self.coefficients = np.vstack([effect.coefficients for effect in self.effects])
+        sums = self.passes.sums(self.weights(), with_spreads=True)
+        assert sums.spreads
+        self.loss, self.spreads = sums.loss, sums.spreads
+        self.slopes = self.stack.gathered(sums.misses)
+        for most_passes in rounds:
+            self.revise_variances()
+            self.run_round(most_passes, self.preconditioner())
+            for effect, own in zip(self.effects, self.stack.places, strict=True):
+                effect.coefficients = self.coefficients[own]
+
+    def curvatures(self) -> list[Curvature]:
+        spreads = self.spreads.by_cell
+        pieces = zip(self.effects, self.stack.cells, strict=True)
+        return [curvature(effect, spreads[own], totals=spreads[0]) for effect, own in pieces]
+
+    def revise_variances(self) -> None:
+        curvatures = self.curvatures()
+        self.room = room_left(curvatures, self.spreads.rows_in_doubt)
+        if self.coefficients[1:].any():
+            estimate_variances(self.effects, curvatures, self.room)
+        elif self.passes.count == 1 and len(self.effects) > 1:
+            slopes = [self.slopes[own] for own in self.stack.places]
+            scale_first_variances(self.effects[1:], curvatures[1:], slopes[1:])
+
+    def preconditioner(self) -> Preconditioner:
+        curvatures, spreads = self.curvatures(), self.spreads.by_cell
+        means = self.stack.gathered(spreads) / spreads[0]
+        means[0] = 0
+        variances = np.concatenate([effect.variances() for effect in self.effects])
+        rotations = []
+        for own, each in zip(self.stack.places, curvatures, strict=True):
+            if each.rotation is not None:
+                rotations.append((own, each.rotation))
+        return Preconditioner(
+            deviations=np.sqrt(variances)[:, None],
+            firmness=1 + np.vstack([each.firmness for each in curvatures]),
+            rotations=rotations,
+            means=means,
+        )
+
+    def run_round(self, most_passes: int, precondition: Preconditioner) -> None:
+        penalty = precondition.deviations**-2
+        reach = 1.0
+        for number in range(1, most_passes + 1):
+            gradient = self.slopes + penalty * self.coefficients
+            moves = [Move(step, change + penalty * step) for step, change in self.moves]
+            step = direction(gradient, moves, precondition, len(self.effects) ** -0.5)
+            if -np.vdot(gradient, step) < max(LEAST_GAIN, LEAST_RELATIVE_GAIN * self.loss):
+                return
+            is_better = self.try_step(step * reach, penalty, with_spreads=number == most_passes)
+            reach = 1.0 if is_better else reach / 2
+
+    def try_step(self, step: Array, penalty: Array, with_spreads: bool) -> bool:
+        tried = self.coefficients + step
+        sums = self.passes.sums(self.stack.weights(tried), with_spreads)
+        slopes = self.stack.gathered(sums.misses)
+        if np.vdot(step, slopes - self.slopes) > 0:  # only rounding can make it otherwise
+            self.moves.append(Move(step, slopes - self.slopes))
+        self.spreads = sums.spreads or self.spreads
+        added_penalty = (penalty * (tried**2 - self.coefficients**2)).sum() / 2
+        if sums.loss + added_penalty >= self.loss:
+            return False
+        self.coefficients, self.loss, self.slopes = tried, sums.loss, slopes
+        return True
+
+
+def direction(
+    gradient: Array, moves: Sequence[Move], precondition: Preconditioner, first_scale: float
+) -> Array:
+    """The two loops of L-BFGS."""
+    curves = [float(np.vdot(move.step, move.change)) for move in moves]
+    amounts = [0.0] * len(moves)
+    for number in reversed(range(len(moves))):
+        amounts[number] = float(np.vdot(moves[number].step, gradient)) / curves[number]
+        gradient = gradient - amounts[number] * moves[number].change
+    scale = first_scale
+    if moves:
+        scale = curves[-1] / float(np.vdot(moves[-1].change, precondition(moves[-1].change)))
+    result = precondition(gradient) * scale
+    for move, amount, curve in zip(moves, amounts, curves, strict=True):
+        result += move.step * (amount - np.vdot(move.change, result) / curve)
+    return -result

@@ -1,0 +1,147 @@
+"""The stages that give each drawn row a number, and a numbered cell for each of its terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from nbsql.model.parameters import Parameters
+from nbsql.model.spec import MISSING, Term
+from nbsql.pipeline.binning import search
+from nbsql.pipeline.bins import with_known_bins
+from nbsql.pipeline.cells import Cells
+from nbsql.pipeline.fast.codes import Code
+from nbsql.pipeline.inputs import Input, bind, term_inputs
+from nbsql.pipeline.outcomes import outcome_columns
+from nbsql.query.constants import Columns, numbers
+from nbsql.query.expressions import aliased, choose
+from nbsql.query.relation import ROW, WEIGHT, Relation
+from nbsql.query.sampling import row_number
+from nbsql.query.sql import Sql, join, sql
+from nbsql.query.stages import union_all
+from nbsql.train.methods.tuned.axes import Axes, Axis, cells_of
+
+ACTUAL = Sql("nbsql_actual")
+DICTIONARY: Columns = {"attribute": "text", "val": "text", "cell": "integer"}
+
+
+class Numbered(NamedTuple):
+    """A term, with the number of its first cell."""
+
+    axes: Axes
+    first: int
+
+
+def numbered(terms: Sequence[Axes]) -> list[Numbered]:
+    result, first = [], 1
+    for axes in terms:
+        result.append(Numbered(axes, first))
+        first += cells_of(axes)
+    return result
+
+
+@dataclass(frozen=True)
+class Coding:
+    """A feature of few values is read as a code, and any other by a join to a dictionary."""
+
+    counted: Parameters
+    inputs: dict[str, Input]
+    codes: dict[Axis, Code]
+    uncoded: list[Axis]
+
+    @classmethod
+    def of(cls, rows: Relation, counted: Parameters, axes: Sequence[Axis]) -> Self:
+        inputs = bind(rows.source, counted.spec, [counted.edges])
+        codes, uncoded = {}, []
+        for axis in axes:
+            if axis.is_coded:
+                one = replace(inputs[axis.name], counts_missing=MISSING in axis.keys)
+                codes[axis] = Code(one, axis.keys)
+            else:
+                uncoded.append(axis)
+        return cls(counted, inputs, codes, uncoded)
+
+    def coded(self, rows: Relation, is_run_once: bool) -> Sql:
+        """The SELECT of the stage Coded."""
+        source = rows.source
+        order = [] if is_run_once else rows.columns  # so that every reading agrees
+        columns = {ROW: row_number(rows, order)}
+        columns[ACTUAL] = outcome_columns(rows, self.counted.classes)[Sql("actual")]
+        if WEIGHT in rows.marks:
+            columns[WEIGHT] = WEIGHT
+        columns |= {code.input.alias: code.read() for code in self.codes.values()}
+        # A dictionary is joined to these as they are.
+        kept = source.subject or [source.column(axis.feature.column) for axis in self.uncoded]
+        as_they_are = [rows.cell(column).value for column in dict.fromkeys(kept)]
+        return rows.render(
+            "methods/tuned/coded", rows=rows.rows, columns=aliased(columns) + as_they_are
+        )
+
+    def cells(self, coded: Relation, terms: Sequence[Axes]) -> tuple[Relation, Sql]:
+        """The stages that it needs, and a SELECT of each row's cells."""
+        by_code, by_key = [], []
+        for term in numbered(terms):
+            if all(axis.is_coded for axis in term.axes):
+                by_code.append(term)
+            else:
+                by_key.append(term)
+        query, select = self.by_code(coded, by_code)
+        if not by_key:
+            return query, select
+        query = self.with_dictionary(query, by_key)
+        return query, union_all([select, query.render("methods/tuned/cells_by_key")])
+
+    def by_code(
+        self, coded: Relation, terms: Sequence[Numbered], misses: Sequence[Sql] = ()
+    ) -> tuple[Relation, Sql]:
+        """Each cell has its row's number, or else these columns of the stage Misses."""
+        dialect = coded.dialect
+        used = dict.fromkeys(axis for term in terms for axis in term.axes)
+        names = {axis: sql("c{}", number) for number, axis in enumerate(used, 1)}
+        carried = list(misses) or [ROW]
+        codes = coded.render(
+            "methods/tuned/codes",
+            coded=coded.rows,
+            with_misses=bool(misses),
+            columns=carried + aliased({names[axis]: self.code_of(axis) for axis in used}),
+        )
+        stage = "CandidateCodes" if misses else "Codes"
+        cells = [cell_number(term, names) for term in terms]
+        can_unnest = dialect.can(dialect.unnest)
+        select = coded.render(
+            "methods/tuned/cells_by_code",
+            rows=Sql(stage),
+            carried=carried,
+            cell=dialect.unnest(cells) if can_unnest else choose(Sql("j"), cells),
+            terms=None if can_unnest else numbers(dialect, "j", range(1, len(cells) + 1)),
+        )
+        return coded.with_stage(stage, codes, barrier=dialect.barrier), select
+
+    def code_of(self, axis: Axis) -> Sql:
+        """From 1."""
+        fine = sql("t.{}", self.codes[axis.finer or axis].input.alias)
+        if not axis.finer:
+            return fine
+        tops = [sql("{}", top) for top in axis.tops]
+        return search(fine, tops, range(1, axis.size + 1), may_be_null=False)
+
+    def with_dictionary(self, coded: Relation, terms: Sequence[Numbered]) -> Relation:
+        """The stages Dictionary and Vals, for terms of one feature each."""
+        spec = self.counted.spec
+        entries = []
+        for term in terms:
+            (axis,) = term.axes
+            entries += [(axis.name, key, cell) for cell, key in enumerate(axis.keys, term.first)]
+        query = coded.with_constants("Dictionary", DICTIONARY, entries)
+        query, bins = with_known_bins(query, spec, self.counted.edges)
+        inputs = term_inputs([Term(axis.name) for axis in self.uncoded], self.inputs)
+        return Cells(name="Vals", spec=spec, terms=inputs, keep=[ROW], bins=bins).add_to(query)
+
+
+def cell_number(term: Numbered, names: dict[Axis, Sql]) -> Sql:
+    """The first axis changes slowest."""
+    addends, stride, offset = [], 1, term.first
+    for axis in reversed(term.axes):
+        addends.append(sql("{} * {}", names[axis], stride) if stride > 1 else names[axis])
+        offset -= stride  # codes count from 1
+        stride *= axis.size
+    return join([*addends, offset], " + ")

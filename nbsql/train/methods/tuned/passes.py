@@ -1,0 +1,175 @@
+"""A pass scores the drawn rows by the weights so far, and sums what is amiss for each cell.
+
+It is the article's Fit and then its AttrClass, with expected rows beside the observed ones.
+Weights and probabilities travel as whole multiples of a small unit. Their sums are then exact,
+and so the same in any order of rows and on any engine.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nbsql.pipeline import softmax
+from nbsql.query.constants import Columns
+from nbsql.query.expressions import add_up, case, choose
+from nbsql.query.relation import WEIGHT, Relation
+from nbsql.query.sql import Sql, sql
+from nbsql.query.stages import select_from
+from nbsql.train.methods.tuned.axes import Axes, cells_of
+from nbsql.train.methods.tuned.bins import Array
+from nbsql.train.methods.tuned.cells import ACTUAL, Coding, numbered
+from nbsql.train.methods.tuned.staging import Staging
+
+WEIGHT_UNITS = 1e6  # in a weight of 1
+UNITS = 1e7  # in a probability of 1
+SQUARED_UNITS = 1e11  # in a squared spread of 1
+LARGEST_WEIGHT = 1000  # so that it fits in 32 bits
+MANY_NUMBERS = 5000  # from here on they travel through Arrow, where the driver can do that
+
+
+class Spreads(NamedTuple):
+    """Sums of p(1 - p), which say how fast the misses change with the weights."""
+
+    by_cell: Array
+    rows_in_doubt: float  # how many equal rows and scores would give them
+
+
+class Sums(NamedTuple):
+    """The arrays have a row for each cell, and a column for each score."""
+
+    loss: float
+    misses: Array  # expected rows less observed ones
+    spreads: Spreads | None
+
+
+class CandidateSums(NamedTuple):
+    misses: Array
+    spreads: Array
+
+
+class Passes:
+    def __init__(self, staging: Staging, rows: Relation, coding: Coding) -> None:
+        self.session = staging.session
+        self.staging = staging
+        self.coding = coding
+        self.dialect = rows.dialect
+        self.count = 0
+        self.ranks = range(1, len(coding.counted.classes) + 1)
+        self.scored = self.ranks[1:] if len(self.ranks) == 2 else self.ranks
+        is_run_once = staging.is_allowed or self.dialect.can_materialize
+        self.coded = staging.keep(rows, "Coded", coding.coded(rows, is_run_once))
+        self.cells = self.coded
+
+    def use(self, terms: Sequence[Axes]) -> None:
+        """Later passes score by these terms."""
+        query, select = self.coding.cells(self.coded, terms)
+        self.cells = self.staging.keep(query, "Cells", select)
+
+    def sums(self, weights: Array, with_spreads: bool) -> Sums:
+        width = len(self.scored)
+        with_spreads = with_spreads or width == 1  # where they cost little
+        columns = {**self.misses(), Sql("loss"): Sql("log_loss")}
+        if with_spreads:
+            columns |= {**self.spreads(), Sql("squares"): self.squared_spreads()}
+        query = self.with_misses(weights, columns)
+        sums = self.summed(query, self.cells.rows, len(weights), list(columns), joins_misses=True)
+        misses, loss = sums[:, :width], float(sums[0, width])
+        if not with_spreads:
+            return Sums(loss, misses, None)
+        spreads = never_zero(sums[:, width + 1 : -1])
+        squares = (sums[0, -1] * UNITS + 1) / SQUARED_UNITS
+        return Sums(loss, misses, Spreads(spreads, float(spreads[0].sum() ** 2 / squares)))
+
+    def sums_of_candidates(self, weights: Array, candidates: Sequence[Axes]) -> CandidateSums:
+        """For the cells of terms that take no part in the scores."""
+        columns = self.misses() | self.spreads()
+        coded = replace(self.with_misses(weights, columns), rows=self.coded.rows)
+        query, select = self.coding.by_code(coded, numbered(candidates), list(columns))
+        query = query.with_stage("Candidates", select)
+        cells = sum(map(cells_of, candidates))
+        sums = self.summed(query, Sql("Candidates"), cells, list(columns), joins_misses=False)
+        misses, spreads = np.hsplit(sums, 2)
+        return CandidateSums(misses, never_zero(spreads))
+
+    # ---- The columns of the stage Misses ----
+
+    def misses(self) -> dict[Sql, Sql]:
+        columns = {}
+        for rank in self.scored:
+            observed = case([(rank, int(UNITS))], otherwise=0, of=ACTUAL)
+            columns[sql("miss{}", rank)] = sql("(p{} - {})", rank, observed)
+        return columns
+
+    def spread(self, rank: int) -> Sql:
+        return sql("FLOOR(p{0} * ({1} - p{0}) / {1})", rank, self.dialect.literal(UNITS))
+
+    def spreads(self) -> dict[Sql, Sql]:
+        return {sql("spread{}", rank): self.spread(rank) for rank in self.scored}
+
+    def squared_spreads(self) -> Sql:
+        squares = add_up([sql("{0} * {0}", self.spread(rank)) for rank in self.scored])
+        return sql("FLOOR(({}) / {})", squares, self.dialect.literal(UNITS**2 / SQUARED_UNITS))
+
+    # ---- The statement ----
+
+    def with_weights(self, query: Relation, weights: Array) -> Relation:
+        units = np.round(weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) * WEIGHT_UNITS)
+        cells = np.arange(1, len(units) + 1)
+        names = [f"w{rank}" for rank in self.scored]
+        if units.size > MANY_NUMBERS:
+            by_name = dict(zip(names, np.ascontiguousarray(units.T), strict=True))
+            if lent := self.staging.lend({"cell": cells, **by_name}):
+                return query.with_stage("Weights", select_from(lent))
+        columns: Columns = {"cell": "integer", **dict.fromkeys(names, "double")}
+        rows = np.column_stack([cells, units]).astype(np.int64).tolist()
+        return query.with_constants("Weights", columns, rows)
+
+    def with_misses(self, weights: Array, columns: dict[Sql, Sql]) -> Relation:
+        """The stages Weights, Fit, Odds, Chances and Misses."""
+        dialect, query = self.dialect, self.with_weights(self.cells, weights)
+        scores = [sql("s{}", rank) for rank in self.ranks]
+        pieces: dict[str, dict[str, object]] = {
+            "Fit": {"cells": self.cells.rows, "weight_units": WEIGHT_UNITS},
+            "Odds": {
+                "coded": self.coded.rows,
+                "best": dialect.greatest(scores),
+                "odds": [softmax.odds(dialect, score) for score in scores],
+                "actual_score": choose(ACTUAL, scores),
+            },
+            "Chances": {"units": UNITS, "total": add_up([sql("o{}", k) for k in self.ranks])},
+            "Misses": {"columns": columns},
+        }
+        for name, own in pieces.items():
+            template = f"methods/tuned/{name.lower()}"
+            weighted = WEIGHT in query.marks
+            select = query.render(template, scored=self.scored, weighted=weighted, **own)
+            query = query.with_stage(name, select, barrier=dialect.barrier)
+        return query
+
+    def summed(
+        self, query: Relation, cells: Sql, count: int, columns: list[Sql], joins_misses: bool
+    ) -> Array:
+        """A row for each of so many cells."""
+        self.count += 1
+        select = query.render(
+            "methods/tuned/sums", cells=cells, columns=columns, joins_misses=joins_misses
+        )
+        statement = query.statement(f"Tuning, pass {self.count}", select)
+        table = self.session.arrow(statement) if count * len(columns) > MANY_NUMBERS else None
+        if table is None:
+            found = np.array([tuple(row) for row in self.session.rows(statement)], dtype=float)
+        else:
+            found = np.column_stack([np.asarray(column, dtype=float) for column in table.columns])
+        # An engine without snapshots can meet a value that is newer than the counts.
+        found = found.reshape(-1, len(columns) + 1)
+        found = found[~np.isnan(found[:, 0])]
+        sums = np.zeros((count, len(columns)))
+        sums[found[:, 0].astype(int) - 1] = found[:, 1:] / UNITS
+        return sums
+
+
+def never_zero(spreads: Array) -> Array:
+    """So that they can divide, even where no row is in doubt."""
+    return spreads + 1 / UNITS
