@@ -10,25 +10,14 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import duckdb
 import numpy as np
 import pandas as pd
-from sklearn.compose import make_column_transformer
-from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import CategoricalNB
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import (
-    FunctionTransformer,
-    KBinsDiscretizer,
-    OneHotEncoder,
-    OrdinalEncoder,
-    StandardScaler,
-)
+import peers
+import unseen
+from peers import TARGET, Score
 
 import nbsql
 
@@ -36,70 +25,40 @@ SETS = """adult bank bank-additional breast-cancer car credit-a credit-g diabete
 ionosphere iris kr-vs-kp letter mushroom nursery penguins segment sick soybean spambase splice
 telco-churn tic-tac-toe titanic vehicle vote"""
 IDENTIFIERS = ["Instance_name", "customerID", "PassengerId", "Name", "Ticket", "Cabin"]
-PARTS = ["folds", "adult", "shuffled"]
-TARGET, FOLDS, SHUFFLED_ROWS = "class", 5, 5000
+FOLDS = 5
+SHUFFLED_ROWS = 5000
 
 Split = tuple[pd.DataFrame, pd.DataFrame]
-Method = Callable[[pd.DataFrame, pd.DataFrame], tuple[float, float]]
 
 
-def ours(train: pd.DataFrame, test: pd.DataFrame, **options: str) -> tuple[float, float]:
+def ours(train: pd.DataFrame, test: pd.DataFrame, **options: str) -> Score:
     with duckdb.connect() as connection:
         connection.from_df(train).create("train")
         connection.from_df(test).create("test")
         result = nbsql.connect(connection).evaluate("train", target=TARGET, test="test", **options)
-    return result.accuracy, result.log_loss
+    return Score(result.accuracy, result.log_loss)
 
 
-def theirs(steps: Callable[..., list[Any]], train: pd.DataFrame, test: pd.DataFrame) -> Any:
-    rows = train.drop(columns=TARGET).dropna(axis="columns", how="all")
-    numbers = list(rows.select_dtypes("number"))
-    model = make_pipeline(*steps(numbers, [name for name in rows if name not in numbers]))
-    chances = model.fit(rows, train[TARGET]).predict_proba(test[rows.columns])
-    is_actual = test[TARGET].to_numpy()[:, None] == model.classes_
-    right = is_actual[np.arange(len(test)), chances.argmax(axis=1)]
-    return right.mean(), -np.log((chances * is_actual).sum(axis=1).clip(1e-15)).mean()
-
-
-def categorical_nb(numbers: list[str], categories: list[str]) -> list[Any]:
-    bins = make_pipeline(SimpleImputer(strategy="median"), KBinsDiscretizer(10, encode="ordinal"))
-    codes = make_pipeline(
-        OrdinalEncoder(
-            handle_unknown="use_encoded_value", unknown_value=-2, encoded_missing_value=-1
-        ),
-        FunctionTransformer(lambda code: code + 2),
-    )
-    return [make_column_transformer((bins, numbers), (codes, categories)), CategoricalNB()]
-
-
-def logistic(numbers: list[str], categories: list[str]) -> list[Any]:
-    scaled = make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler())
-    one_hot = OneHotEncoder(handle_unknown="ignore")
-    columns = make_column_transformer((scaled, numbers), (one_hot, categories))
-    return [columns, LogisticRegression(max_iter=1000)]
-
-
-def boosting(numbers: list[str], categories: list[str]) -> list[Any]:
-    codes = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)
-    columns = make_column_transformer((codes, categories), ("passthrough", numbers))
-    flags = [True] * len(categories) + [False] * len(numbers)
-    # Without some L2, a class of a few rows makes the boosting diverge.
-    trees = HistGradientBoostingClassifier(
-        categorical_features=flags, l2_regularization=1, early_stopping=False, random_state=0
-    )
-    return [columns, trees]
-
-
-METHODS: dict[str, Method] = {
-    "baseline": partial(theirs, lambda *_: [DummyClassifier()]),
+METHODS: dict[str, Callable[[pd.DataFrame, pd.DataFrame], Score]] = {
+    "baseline": partial(peers.score, peers.baseline),
     "naive": ours,
     "supervised": partial(ours, binning="supervised"),
     "tan": partial(ours, binning="supervised", method="tan"),
     "tuned": partial(ours, method="tuned"),
-    "CategoricalNB": partial(theirs, categorical_nb),
-    "logistic": partial(theirs, logistic),
-    "boosting": partial(theirs, boosting),
+    "naive words": partial(ours, text="text"),
+    "tuned words": partial(ours, text="text", method="tuned"),
+    "CategoricalNB": partial(peers.score, peers.categorical_nb),
+    "logistic": partial(peers.score, peers.logistic),
+    "logistic words": partial(peers.score, peers.logistic_on_words),
+    "boosting": partial(peers.score, peers.boosting),
+    "stopped": partial(peers.score, peers.stopped_boosting),
 }
+
+
+class Part(NamedTuple):
+    title: str
+    splits: dict[str, list[Split]]
+    methods: list[str]
 
 
 def read(folder: Path, name: str) -> pd.DataFrame:
@@ -112,58 +71,108 @@ def folds(rows: pd.DataFrame) -> Iterator[Split]:
     return ((rows[fold != number], rows[fold == number]) for number in range(FOLDS))
 
 
-def shuffled(rows: pd.DataFrame) -> list[Split]:
-    rows = rows.sample(min(len(rows), SHUFFLED_ROWS), random_state=0)
-    labels = np.random.default_rng(1).permutation(rows[TARGET].to_numpy())
-    return [next(folds(rows.assign(**{TARGET: labels})))]
+def unseen_tables(folder: Path) -> Part:
+    splits = {table.name: list(folds(unseen.read(table, TARGET))) for table in unseen.TABLES}
+    methods = ["naive", "tuned", "logistic", "boosting", "stopped"]
+    return Part(f"Unseen tables, {FOLDS} folds", splits, methods)
 
 
-def report(title: str, splits: dict[str, list[Split]], methods: list[str]) -> None:
-    def line(name: str, cells: list[str]) -> None:
-        print(f"| {name:15} |", " | ".join(f"{cell:>13}" for cell in cells), "|", flush=True)
+def known_sets(folder: Path) -> Part:
+    splits = {name: list(folds(read(folder, name))) for name in SETS.split()}
+    methods = ["naive", "supervised", "tan", "tuned", "CategoricalNB", "logistic", "boosting"]
+    return Part(f"The sets that nbsql was tuned on, {FOLDS} folds", splits, methods)
 
-    def figures(scores: Any) -> list[str]:
-        return [f"{100 * accuracy:.2f} / {loss:.3f}" for accuracy, loss in scores]
 
-    print(f"\n{title}: accuracy % / log loss\n")
-    line("set", methods)
-    line("---", ["---:"] * len(methods))
-    scores, seconds = [], dict.fromkeys(methods, 0.0)
-    for name, pairs in splits.items():
-        scores.append(row := [])
-        for method in methods:
+def official_adult(folder: Path) -> Part:
+    train, test = (read(folder, name) for name in ("adult", "adult-test"))
+    splits = {"all rows": [(train, test)], "complete rows": [(train.dropna(), test.dropna())]}
+    return Part("Adult's official split", splits, ["naive", "tuned", "logistic", "boosting"])
+
+
+def shuffled_labels(folder: Path) -> Part:
+    splits = {}
+    for name in SETS.split():
+        rows = read(folder, name)
+        rows = rows.sample(min(len(rows), SHUFFLED_ROWS), random_state=0)
+        labels = np.random.default_rng(1).permutation(rows[TARGET].to_numpy())
+        splits[name] = list(folds(rows.assign(**{TARGET: labels})))
+    title = f"Shuffled labels, {FOLDS} folds of {SHUFFLED_ROWS} rows at most"
+    return Part(title, splits, ["baseline", "tuned"])
+
+
+def texts(folder: Path) -> Part:
+    splits = {"sms-spam": list(folds(read(folder, "sms-spam")))}
+    for name in "banking77", "trec":
+        splits[name] = [(read(folder, name), read(folder, f"{name}-test"))]
+    return Part("Text", splits, ["naive words", "tuned words", "logistic words"])
+
+
+def rare_class(folder: Path) -> Part:
+    """Ten numbers and five categories, whose true model is a logistic regression."""
+    random, size = np.random.default_rng(0), 2_000_000
+    columns, log_odds = {}, np.zeros(size)
+    for number in range(10):
+        columns[f"x{number}"] = values = random.normal(size=size)
+        log_odds += values * random.normal(scale=0.5)
+    for number, cardinality in enumerate([2, 3, 5, 10, 20]):
+        codes = random.integers(cardinality, size=size)
+        columns[f"c{number}"] = np.array([f"v{code}" for code in range(cardinality)])[codes]
+        log_odds += random.normal(scale=0.5, size=cardinality)[codes]
+    odds = np.exp(log_odds) / np.exp(log_odds).mean() / 2000
+    rows = pd.DataFrame({**columns, TARGET: random.random(size) < odds / (1 + odds)})
+    splits = {"1 in 2,000": [(rows[: size // 2], rows[size // 2 :])]}
+    return Part("A million rows with a rare class", splits, ["baseline", "tuned", "logistic"])
+
+
+PARTS = {
+    "unseen": unseen_tables,
+    "known": known_sets,
+    "adult": official_adult,
+    "shuffled": shuffled_labels,
+    "text": texts,
+    "rare": rare_class,
+}
+
+
+def print_line(name: str, cells: list[str]) -> None:
+    print(f"| {name:15} |", " | ".join(f"{cell:>15}" for cell in cells), "|", flush=True)
+
+
+def figures(accuracy: float, log_loss: float) -> str:
+    decimals = 5 if log_loss < 0.01 else 3
+    return f"{100 * accuracy:.2f} / {log_loss:.{decimals}f}"
+
+
+def report(part: Part) -> None:
+    print(f"\n{part.title}: accuracy % / log loss\n")
+    print_line("set", part.methods)
+    print_line("---", ["---:"] * len(part.methods))
+    scores, seconds = [], dict.fromkeys(part.methods, 0.0)
+    for name, splits in part.splits.items():
+        row = []
+        for method in part.methods:
             start = time.perf_counter()
-            row.append(np.mean([METHODS[method](*pair) for pair in pairs], axis=0))
+            row.append(np.mean([METHODS[method](*split) for split in splits], axis=0))
             seconds[method] += time.perf_counter() - start
-        line(name, figures(row))
-    line("mean", figures(np.mean(scores, axis=0)))
-    line("seconds in all", [f"{each:.0f}" for each in seconds.values()])
+        print_line(name, [figures(*score) for score in row])
+        scores.append(row)
+    means = np.mean(scores, axis=0)
+    print_line("mean", [f"{100 * accuracy:.2f} / {loss:.4f}" for accuracy, loss in means])
+    print_line("seconds in all", [f"{each:.0f}" for each in seconds.values()])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--sets", nargs="+", default=SETS.split())
-    parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=METHODS)
-    parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=PARTS)
+    parser.add_argument("--methods", nargs="+", choices=METHODS, help="in place of each part's own")
     asked = parser.parse_args()
     logging.getLogger("nbsql").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", module="sklearn.preprocessing")  # of bins that coincide
 
-    sets = {name: read(asked.folder, name) for name in asked.sets}
-    if "folds" in asked.parts:
-        splits = {name: list(folds(rows)) for name, rows in sets.items()}
-        report(f"{FOLDS} folds", splits, asked.methods)
-    if "adult" in asked.parts:
-        train, test = (read(asked.folder, name).dropna() for name in ("adult", "adult-test"))
-        report("The official split, complete rows", {"adult": [(train, test)]}, asked.methods)
-    if "shuffled" in asked.parts:
-        splits = {name: shuffled(rows) for name, rows in sets.items()}
-        report(
-            f"Shuffled labels, one fold of {SHUFFLED_ROWS} rows at most",
-            splits,
-            ["baseline", "tuned"],
-        )
+    for name in asked.parts:
+        part = PARTS[name](asked.folder)
+        report(part._replace(methods=asked.methods or part.methods))
 
 
 if __name__ == "__main__":

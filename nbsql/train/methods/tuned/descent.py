@@ -9,7 +9,13 @@ import numpy as np
 
 from nbsql.train.methods.tuned.bins import Array
 from nbsql.train.methods.tuned.effects import Effect
-from nbsql.train.methods.tuned.evidence import Curvature, curvature, estimate_variances, room_left, scale_first_variances
+from nbsql.train.methods.tuned.evidence import (
+    Curvature,
+    curvature,
+    estimate_variances,
+    room_left,
+    scale_first_variances,
+)
 from nbsql.train.methods.tuned.passes import Passes
 
 LEAST_GAIN = 0.02  # in the summed loss, that a step must promise

@@ -18,7 +18,6 @@ SAY_OF_PART = 2.0  # in that of one step, which lets a curve jump at a threshold
 CROWDING = 1.3
 LEAST_ROOM = 0.05
 TRIED_SCALES = np.logspace(-6, 0, 13)
-BENEFIT = 1
 TRIED_VARIANCES = np.array([0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])
 
 
@@ -146,7 +145,7 @@ def scale_first_variances(
         pull = slope * np.sqrt(effect.variances())[:, None]
         pulls.append((pull if own.rotation is None else own.rotation.T @ pull).ravel())
     firmness = np.concatenate([each.firmness.ravel() for each in curvatures])
-    scale = min(1, BENEFIT*most_promising(TRIED_SCALES, np.concatenate(pulls), firmness).variance)
+    scale = most_promising(TRIED_SCALES, np.concatenate(pulls), firmness).variance
     for effect in effects:
         for part in effect.parts:
             part.variance = part.first_variance = part.first_variance * scale

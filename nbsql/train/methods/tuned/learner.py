@@ -14,6 +14,7 @@ from nbsql.train.methods.tuned.descent import Descent
 from nbsql.train.methods.tuned.draw import Census, Draw
 from nbsql.train.methods.tuned.effects import prior_effect, single_effect
 from nbsql.train.methods.tuned.interactions import Search
+from nbsql.train.methods.tuned.one_thread import one_thread
 from nbsql.train.methods.tuned.passes import Passes
 from nbsql.train.methods.tuned.result import finished_model
 from nbsql.train.methods.tuned.staging import Staging
@@ -44,7 +45,7 @@ def learn(training: Training, rows: Relation) -> Parameters:
     axes = axes_of(counted, bins.buckets, is_long=rows.source.long is not None)
     draw = census.draw(rows_worth_drawing(counted, axes))
     drawn = draw.of(training, rows)
-    with closing(Staging(training)) as staging:
+    with one_thread, closing(Staging(training)) as staging:
         passes = Passes(staging, drawn, Coding.of(drawn, counted, axes))
         descent = learn_effects(passes, counted, axes, draw)
     return finished_model(counted, descent.effects, draw)
