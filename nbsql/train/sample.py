@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from nbsql.model.parameters import Edges
-from nbsql.model.spec import NOTHING, PRIOR, Feature, Spec, Term
+from nbsql.model.spec import NOTHING, PRIOR, Spec, Term
 from nbsql.pipeline.fast.codes import Code, coded
 from nbsql.pipeline.inputs import bind
 from nbsql.pipeline.outcomes import outcome_columns
@@ -28,7 +28,7 @@ CountTable = dict[tuple[str | int, ...], dict[str, float]]  # by values or codes
 
 
 class Sample:
-    """Some rows, and the features and edges that have been settled on them so far."""
+    """Some rows, and the edges that have been settled on them so far."""
 
     def __init__(self, training: Training, rows: Relation) -> None:
         spec = training.spec
@@ -36,7 +36,6 @@ class Sample:
         self.dialect = rows.dialect
         self.keyed = training.keyed(rows)
         self.size = min(training.labelled_rows, MOST_ROWS, MOST_CELLS / max(1, len(spec.features)))
-        self.features: dict[str, Feature] = dict(spec.by_name)
         self.edges: Edges = {}
         self.class_rows: dict[str, float] = {}  # known once anything has been counted
 
@@ -46,10 +45,11 @@ class Sample:
 
     def spec_of(self, terms: Sequence[Term]) -> Spec:
         """A spec of these terms alone."""
+        spec = self.training.spec
         used = {name for term in terms for name in term.features}
-        features = tuple(feature for name, feature in self.features.items() if name in used)
+        features = tuple(feature for feature in spec.features if feature.name in used)
         pairs = tuple(term for term in terms if term.given)
-        return replace(self.training.spec, features=features, pairs=pairs, long=False)
+        return replace(spec, features=features, pairs=pairs, long=False)
 
     def count(self, names: Sequence[str]) -> dict[str, CountTable]:
         if not names:
@@ -107,9 +107,8 @@ class Sample:
     @cached_property
     def singles(self) -> dict[str, CountTable]:
         """The counts of the discrete features that vary, the most telling first."""
-        tables = self.count(
-            [name for name, feature in self.features.items() if feature.is_discrete]
-        )
+        features = self.training.spec.features
+        tables = self.count([feature.name for feature in features if feature.is_discrete])
         ranked = sorted(tables.items(), key=lambda item: -self.merit(item[1]))
         return {name: table for name, table in ranked if len(table) > 1}
 
@@ -130,7 +129,7 @@ class Sample:
     def affordable(self, terms: Iterable[Term], most_cells: int, budget: int) -> list[Term]:
         """The first terms that are small enough, and whose counts together fit the budget."""
         chosen = []
-        names = set(self.features)
+        names = set(self.training.spec.by_name)
         for term in terms:
             cost = min(self.cells(term) * len(self.class_rows), int(self.size))
             # A column can be named like a pair of others.

@@ -24,8 +24,8 @@ def quantile_edges(sample: Sample, names: Sequence[str], bins: int) -> Edges:
     return edges
 
 
-def cut_by_class(sample: Sample) -> list[str]:
-    """Settle the edges of every numeric feature. Returns those that the user left open."""
+def cut_by_class(sample: Sample) -> None:
+    """Settle the edges of every numeric feature."""
     spec = sample.training.spec
     given = given_edges(spec, sample.training.options)
     names = [name for name in spec.treated("bins") if name not in given]
@@ -38,7 +38,6 @@ def cut_by_class(sample: Sample) -> list[str]:
             for number in range(1, len(fine) + 2)
         ]
         sample.edges[name] = tuple(fine[place] for place in cuts(buckets))
-    return names
 
 
 def cuts(buckets: Sequence[list[float]]) -> list[int]:
