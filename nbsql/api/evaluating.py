@@ -62,7 +62,7 @@ def recording(session: Session) -> Iterator[list[Statement]]:
 
     @contextmanager
     def record(_: Session, statement: Statement) -> Iterator[None]:
-        if statement.stage not in ("Catalog", "Columns"):
+        if statement.stage not in ("Catalog", "Columns") and not statement.repeats:
             statements.append(Statement(statement.stage, hide_passwords(statement.sql)))
         yield
 

@@ -1,4 +1,4 @@
-"""One line on stderr that says what a slow statement is doing."""
+"""One line on stderr that says what a slow statement, or a long run of quick ones, is doing."""
 
 import shutil
 import sys
@@ -7,10 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nbsql.query.sql import Statement
 from nbsql.sessions.session import Session
 
 QUIET_SECONDS = 0.5
-TICK_SECONDS = 0.2
+TICK_SECONDS = 0.25
 BAR = 20
 
 
@@ -19,6 +20,7 @@ class StatusLine:
         self.lock = threading.RLock()
         self.done = threading.Event()
         self.length = 0
+        self.start_of_many: float | None = None
 
     def draw(self, text: str) -> None:
         with self.lock:
@@ -34,29 +36,50 @@ class StatusLine:
             self.done.set()
             self.draw("")
 
-    @contextmanager
-    def following(self, session: Session, stage: str) -> Iterator[None]:
+    def end(self) -> None:
+        """Of a command."""
         self.stop()
+        self.start_of_many = None
+
+    def start_of(self, statement: Statement) -> float:
+        """Many short statements of one step share a clock, or none of them would ever show."""
+        now = time.monotonic()
+        if not statement.is_one_of_many:
+            return now
+        if self.start_of_many is None:
+            self.start_of_many = now
+        return self.start_of_many
+
+    @contextmanager
+    def following(self, session: Session, statement: Statement) -> Iterator[None]:
+        start = self.start_of(statement)
+        self.done.set()
         done = threading.Event()  # this statement's own, since the next one replaces self.done
         self.done = done
-        start = time.monotonic()
+
+        def update(share: float | None) -> None:
+            seconds = time.monotonic() - start
+            text = f"{statement.stage}  {seconds:.1f} s"
+            if share is not None:
+                text += f"  [{'#' * int(share * BAR):{BAR}}] {share:.0%}"
+            with self.lock:
+                if not done.is_set():
+                    self.draw(text if seconds >= QUIET_SECONDS else "")
 
         def tick() -> None:
-            done.wait(QUIET_SECONDS - TICK_SECONDS)
             while not done.wait(TICK_SECONDS):
-                text = f"{stage}  {time.monotonic() - start:.1f} s"
-                if (share := session.progress()) is not None:
-                    text += f"  [{'#' * int(share * BAR):{BAR}}] {share:.0%}"
-                with self.lock:
-                    if not done.is_set():
-                        self.draw(text)
+                update(session.progress())
 
+        update(None)
         thread = threading.Thread(target=tick, daemon=True)
         thread.start()
         try:
             yield
         finally:
-            self.stop()
+            if statement.is_one_of_many:
+                done.set()  # the line stays for the next one, so that it does not flicker
+            else:
+                self.stop()
             thread.join()
 
 

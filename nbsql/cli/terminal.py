@@ -49,6 +49,7 @@ def watcher(verbose: bool) -> Watcher:
 
     if context := click.get_current_context(silent=True):
         context.call_on_close(print_held)
+        context.call_on_close(status.end)
 
     @contextmanager
     def watch(session: Session, statement: Statement) -> Iterator[None]:
@@ -57,17 +58,24 @@ def watcher(verbose: bool) -> Watcher:
         start = time.perf_counter()
         worked = worked or stage not in BOOKKEEPING
         try:
-            with status.following(session, stage) if sys.stderr.isatty() else nullcontext():
+            with status.following(session, statement) if sys.stderr.isatty() else nullcontext():
                 yield
         finally:
             if verbose:
-                message = f"{statement.sql};\n-- {stage}: {time.perf_counter() - start:.3f} s\n"
+                message = account_of(statement, time.perf_counter() - start)
                 if stage in BOOKKEEPING:
                     held.append(message)
                 else:
                     say(message)
 
     return watch
+
+
+def account_of(statement: Statement, seconds: float) -> str:
+    timing = f"-- {statement.stage}: {seconds:.3f} s"
+    if statement.repeats:
+        return f"{timing} (as {statement.repeats}, with other weights)\n"
+    return f"{statement.sql};\n{timing}\n"
 
 
 def report_model(done: str, model: Model, format: str | None) -> None:

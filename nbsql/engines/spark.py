@@ -18,7 +18,7 @@ class Spark(WritingDialect):
     name = "spark"
     types = Types(key="STRING", long_text="STRING")
     limits = Limits(name_bytes=128, rows_per_insert=20_000)
-    tuning = Tuning(bundle_cells=None)
+    tuning = Tuning(bundle_cells=None, rereads_dearly=True)
     transactions = Transactions(rows=False)
     client = Client(command="spark-sql -f SCRIPT")
 

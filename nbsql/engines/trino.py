@@ -1,13 +1,14 @@
 """Trino."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 
 from typing_extensions import override
 
 from nbsql.data.columns import Table
-from nbsql.query.dialect import Unnested
+from nbsql.query.dialect import Constant, Unnested
 from nbsql.query.facts import Client, Limits, Transactions, Tuning
-from nbsql.query.sql import Sql, sql
+from nbsql.query.sql import LITERAL, Sql, join, raw, sql
 from nbsql.query.writing import WritingDialect
 from nbsql.sessions.engine import Engine
 
@@ -15,7 +16,9 @@ from nbsql.sessions.engine import Engine
 class Trino(WritingDialect):
     name = "trino"
     limits = Limits(statement_length=1_000_000)
-    tuning = Tuning(longest_list=250, bundle_cells=None, most_compiled_edges=300)
+    tuning = Tuning(
+        longest_list=250, bundle_cells=None, rereads_dearly=True, most_compiled_edges=300
+    )
     transactions = Transactions(rows=False)
     client = Client(command="trino --file SCRIPT")
 
@@ -92,6 +95,16 @@ class Trino(WritingDialect):
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         spelling = "CAST(FAIL({} || SUBSTR(CAST({} AS VARCHAR), 1, 0)) AS INTEGER)"
         return sql(spelling, message, varying)
+
+    @override
+    def packed_constants(self, columns: Mapping[str, Sequence[Constant]]) -> Sql:
+        """Planning VALUES takes a second for every thousand rows or so."""
+        lists = []
+        for values in columns.values():
+            type_name = Sql("VARCHAR" if isinstance(values[0], str) else "BIGINT")
+            text = raw(self.quote_text(json.dumps(values, separators=(",", ":"))), LITERAL)
+            lists.append(sql("CAST(JSON_PARSE({}) AS ARRAY({}))", text, type_name))
+        return sql("SELECT * FROM UNNEST({}) v ({})", join(lists), join(map(Sql, columns)))
 
     @override
     def position(self, text: Sql, among: Sequence[str]) -> Sql:

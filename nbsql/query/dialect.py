@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from typing_extensions import override
@@ -48,7 +48,7 @@ class Dialect:
     name = "standard"
     types = Types(double="DOUBLE PRECISION")
     limits = Limits(name_bytes=30, category_length=255)
-    tuning = Tuning()
+    tuning = Tuning(rereads_dearly=True)
     transactions = Transactions()
     client = Client()
 
@@ -326,6 +326,11 @@ class Dialect:
     @optional
     def unnest_constants(self, values: Sequence[Constant], type: ColumnType) -> Sql:
         """The same for many constants, where that is quicker to parse than rows of them."""
+        raise NotImplementedError
+
+    @optional
+    def packed_constants(self, columns: Mapping[str, Sequence[Constant]]) -> Sql:
+        """A SELECT of these texts and integers, from one literal for each column."""
         raise NotImplementedError
 
     @optional

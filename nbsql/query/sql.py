@@ -34,6 +34,12 @@ class Statement:
     sql: str
     marked: Sql = field(default=Sql(), repr=False)  # with its marks still in, for a script to wrap
     ends_batch: bool = False  # in a script
+    repeats: str = ""  # the stage of an earlier statement, from which only its weights differ
+
+    @property
+    def is_one_of_many(self) -> bool:
+        """Of a long step, whose stages are named like "Tuning, pass 3"."""
+        return ", " in self.stage
 
 
 def sql(pattern: LiteralString, /, *pieces: Piece, **named: Piece) -> Sql:

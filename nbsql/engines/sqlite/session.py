@@ -97,7 +97,16 @@ class SQLiteSession(Session):
     @override
     def allows_temporary_tables(self) -> bool:
         [(is_query_only,)] = self.ask("sqlite/query_only")
-        return not is_query_only
+        return not (is_query_only or self.has_open_cursor())
+
+    def has_open_cursor(self) -> bool:
+        """While the caller reads from one, SQLite neither drops a table nor replaces a function."""
+        try:
+            for _ in range(2):
+                self.connection.create_function("nbsql_probe", 0, lambda: None)
+        except sqlite3.OperationalError:
+            return True
+        return False
 
     @override
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:

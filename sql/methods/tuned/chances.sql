@@ -1,5 +1,5 @@
 -- Chances: each class's probability and the row's log loss, in whole units.
-SELECT nbsql_row, nbsql_actual{% if weighted %}, nbsql_weight{% endif %},
+SELECT {{ key }}, {{ outcome | join }},
 {% for rank in scored %}
   FLOOR(o{{ rank }} * {{ units | lit }} / total + 0.5) AS p{{ rank }},
 {% endfor %}

@@ -1,5 +1,5 @@
 -- Misses: each class's probability, less 1 for the actual class. A spread is p(1 - p).
-SELECT nbsql_row,
+SELECT {{ key }},
 {% for name, value in columns.items() %}
   {% if weighted %}nbsql_weight * {% endif %}{{ value | indent }} AS {{ name }}{{ comma(loop) }}
 {% endfor %}

@@ -12,7 +12,8 @@ from nbsql.pipeline.cells import Cells
 from nbsql.pipeline.fast.codes import Code
 from nbsql.pipeline.inputs import Input, bind, term_inputs
 from nbsql.pipeline.outcomes import outcome_columns
-from nbsql.query.constants import Columns, numbers
+from nbsql.query.constants import Columns, ConstantRow, constants, numbers
+from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import aliased, choose
 from nbsql.query.relation import ROW, WEIGHT, Relation
 from nbsql.query.sampling import row_number
@@ -76,35 +77,42 @@ class Coding:
             "methods/tuned/coded", rows=rows.rows, columns=aliased(columns) + as_they_are
         )
 
-    def cells(self, coded: Relation, terms: Sequence[Axes]) -> tuple[Relation, Sql]:
-        """The stages that it needs, and a SELECT of each row's cells."""
+    def cells(
+        self, coded: Relation, terms: Sequence[Axes], carried: Sequence[Sql]
+    ) -> tuple[Relation, Sql]:
+        """The stages that it needs, and a SELECT of each row's cells beside these columns."""
         by_code, by_key = [], []
         for term in numbered(terms):
             if all(axis.is_coded for axis in term.axes):
                 by_code.append(term)
             else:
                 by_key.append(term)
-        query, select = self.by_code(coded, by_code)
+        query, select = self.by_code(coded, by_code, carried)
         if not by_key:
             return query, select
-        query = self.with_dictionary(query, by_key)
-        return query, union_all([select, query.render("methods/tuned/cells_by_key")])
+        query = self.with_dictionary(query, by_key, carried)
+        barrier = query.dialect.firm_barrier(len(carried) + 2)
+        looked_up = query.render("methods/tuned/cells_by_key", carried=carried, barrier=barrier)
+        return query, union_all([select, looked_up])
 
     def by_code(
-        self, coded: Relation, terms: Sequence[Numbered], misses: Sequence[Sql] = ()
+        self,
+        coded: Relation,
+        terms: Sequence[Numbered],
+        carried: Sequence[Sql],
+        with_misses: bool = False,
     ) -> tuple[Relation, Sql]:
-        """Each cell has its row's number, or else these columns of the stage Misses."""
+        """Each cell has the `carried` columns of its row, or of that row's Misses."""
         dialect = coded.dialect
         used = dict.fromkeys(axis for term in terms for axis in term.axes)
         names = {axis: sql("c{}", number) for number, axis in enumerate(used, 1)}
-        carried = list(misses) or [ROW]
+        # Coded may hold a column of the user's that has the same name as one of Misses.
+        columns = [sql("m.{}", name) if with_misses else name for name in carried]
+        columns += aliased({names[axis]: self.code_of(axis) for axis in used})
         codes = coded.render(
-            "methods/tuned/codes",
-            coded=coded.rows,
-            with_misses=bool(misses),
-            columns=carried + aliased({names[axis]: self.code_of(axis) for axis in used}),
+            "methods/tuned/codes", coded=coded.rows, with_misses=with_misses, columns=columns
         )
-        stage = "CandidateCodes" if misses else "Codes"
+        stage = "CandidateCodes" if with_misses else "Codes"
         cells = [cell_number(term, names) for term in terms]
         can_unnest = dialect.can(dialect.unnest)
         select = coded.render(
@@ -114,7 +122,7 @@ class Coding:
             cell=dialect.unnest(cells) if can_unnest else choose(Sql("j"), cells),
             terms=None if can_unnest else numbers(dialect, "j", range(1, len(cells) + 1)),
         )
-        return coded.with_stage(stage, codes, barrier=dialect.barrier), select
+        return coded.with_stage(stage, codes, barrier=dialect.firm_barrier(len(columns))), select
 
     def code_of(self, axis: Axis) -> Sql:
         """From 1."""
@@ -124,17 +132,27 @@ class Coding:
         tops = [sql("{}", top) for top in axis.tops]
         return search(fine, tops, range(1, axis.size + 1), may_be_null=False)
 
-    def with_dictionary(self, coded: Relation, terms: Sequence[Numbered]) -> Relation:
+    def with_dictionary(
+        self, coded: Relation, terms: Sequence[Numbered], carried: Sequence[Sql]
+    ) -> Relation:
         """The stages Dictionary and Vals, for terms of one feature each."""
         spec = self.counted.spec
         entries = []
         for term in terms:
             (axis,) = term.axes
             entries += [(axis.name, key, cell) for cell, key in enumerate(axis.keys, term.first)]
-        query = coded.with_constants("Dictionary", DICTIONARY, entries)
+        query = coded.with_stage("Dictionary", lookup(coded.dialect, DICTIONARY, entries))
         query, bins = with_known_bins(query, spec, self.counted.edges)
         inputs = term_inputs([Term(axis.name) for axis in self.uncoded], self.inputs)
-        return Cells(name="Vals", spec=spec, terms=inputs, keep=[ROW], bins=bins).add_to(query)
+        return Cells(name="Vals", spec=spec, terms=inputs, keep=carried, bins=bins).add_to(query)
+
+
+def lookup(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow]) -> Sql:
+    """A SELECT of texts and whole numbers, for every pass to join to."""
+    if dialect.can(dialect.packed_constants):
+        return dialect.packed_constants(dict(zip(columns, zip(*rows, strict=True), strict=True)))
+    # Without a barrier, Firebird would work them out anew for each row.
+    return join([constants(dialect, columns, rows), dialect.firm_barrier(len(columns))], "\n")
 
 
 def cell_number(term: Numbered, names: dict[Axis, Sql]) -> Sql:

@@ -11,16 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nbsql.errors import Error
 from nbsql.pipeline import softmax
 from nbsql.query.constants import Columns
 from nbsql.query.expressions import add_up, case, choose
-from nbsql.query.relation import WEIGHT, Relation
-from nbsql.query.sql import Sql, sql
+from nbsql.query.relation import ROW, WEIGHT, Relation
+from nbsql.query.sql import Sql, Statement, sql
 from nbsql.query.stages import select_from
 from nbsql.train.methods.tuned.axes import Axes, cells_of
 from nbsql.train.methods.tuned.bins import Array
-from nbsql.train.methods.tuned.cells import ACTUAL, Coding, numbered
-from nbsql.train.methods.tuned.staging import Staging
+from nbsql.train.methods.tuned.cells import ACTUAL, Coding, lookup, numbered
+from nbsql.train.methods.tuned.staging import TUNING, Staging
 
 WEIGHT_UNITS = 1e6  # in a weight of 1
 UNITS = 1e7  # in a probability of 1
@@ -58,14 +59,20 @@ class Passes:
         self.count = 0
         self.ranks = range(1, len(coding.counted.classes) + 1)
         self.scored = self.ranks[1:] if len(self.ranks) == 2 else self.ranks
+        self.outcome = [ACTUAL, WEIGHT] if WEIGHT in rows.marks else [ACTUAL]
         is_run_once = staging.is_allowed or self.dialect.can_materialize
+        self.prefers_window = self.dialect.tuning.rereads_dearly and not is_run_once
         self.coded = staging.keep(rows, "Coded", coding.coded(rows, is_run_once))
         self.cells = self.coded
+        self.first_passes: dict[tuple[Sql, ...], str] = {}  # over these cells, by what they sum
 
     def use(self, terms: Sequence[Axes]) -> None:
         """Later passes score by these terms."""
-        query, select = self.coding.cells(self.coded, terms)
-        self.cells = self.staging.keep(query, "Cells", select)
+        carried = [ROW, *self.outcome] if self.prefers_window else [ROW]
+        query, select = self.coding.cells(self.coded, terms, carried)
+        barrier = self.dialect.firm_barrier(len(carried) + 1)
+        self.cells = self.staging.keep(query, "Cells", select, barrier)
+        self.first_passes.clear()
 
     def sums(self, weights: Array, with_spreads: bool) -> Sums:
         width = len(self.scored)
@@ -73,8 +80,14 @@ class Passes:
         columns = {**self.misses(), Sql("loss"): Sql("log_loss")}
         if with_spreads:
             columns |= {**self.spreads(), Sql("squares"): self.squared_spreads()}
-        query = self.with_misses(weights, columns)
-        sums = self.summed(query, self.cells.rows, len(weights), list(columns), joins_misses=True)
+        by_window = self.prefers_window
+        query = self.with_misses(weights, columns, by_window)
+        cells = Sql("Misses") if by_window else self.cells.rows
+        statement = self.statement(query, cells, list(columns), joins_misses=not by_window)
+        first = self.first_passes.setdefault(tuple(columns), statement.stage)
+        if first != statement.stage:
+            statement = replace(statement, repeats=first)
+        sums = self.summed(statement, len(weights), len(columns))
         misses, loss = sums[:, :width], float(sums[0, width])
         if not with_spreads:
             return Sums(loss, misses, None)
@@ -85,11 +98,13 @@ class Passes:
     def sums_of_candidates(self, weights: Array, candidates: Sequence[Axes]) -> CandidateSums:
         """For the cells of terms that take no part in the scores."""
         columns = self.misses() | self.spreads()
-        coded = replace(self.with_misses(weights, columns), rows=self.coded.rows)
-        query, select = self.coding.by_code(coded, numbered(candidates), list(columns))
+        coded = replace(self.with_misses(weights, columns, by_window=False), rows=self.coded.rows)
+        query, select = self.coding.by_code(
+            coded, numbered(candidates), carried=list(columns), with_misses=True
+        )
         query = query.with_stage("Candidates", select)
-        cells = sum(map(cells_of, candidates))
-        sums = self.summed(query, Sql("Candidates"), cells, list(columns), joins_misses=False)
+        statement = self.statement(query, Sql("Candidates"), list(columns), joins_misses=False)
+        sums = self.summed(statement, sum(map(cells_of, candidates)), len(columns))
         misses, spreads = np.hsplit(sums, 2)
         return CandidateSums(misses, never_zero(spreads))
 
@@ -114,58 +129,99 @@ class Passes:
 
     # ---- The statement ----
 
-    def with_weights(self, query: Relation, weights: Array) -> Relation:
+    def weights_select(self, weights: Array) -> Sql:
         units = np.round(weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) * WEIGHT_UNITS)
         cells = np.arange(1, len(units) + 1)
         names = [f"w{rank}" for rank in self.scored]
         if units.size > MANY_NUMBERS:
             by_name = dict(zip(names, np.ascontiguousarray(units.T), strict=True))
             if lent := self.staging.lend({"cell": cells, **by_name}):
-                return query.with_stage("Weights", select_from(lent))
+                return select_from(lent)
         columns: Columns = {"cell": "integer", **dict.fromkeys(names, "double")}
         rows = np.column_stack([cells, units]).astype(np.int64).tolist()
-        return query.with_constants("Weights", columns, rows)
+        return lookup(self.dialect, columns, rows)
 
-    def with_misses(self, weights: Array, columns: dict[Sql, Sql]) -> Relation:
-        """The stages Weights, Fit, Odds, Chances and Misses."""
-        dialect, query = self.dialect, self.with_weights(self.cells, weights)
+    def with_misses(self, weights: Array, columns: dict[Sql, Sql], by_window: bool) -> Relation:
+        """The stages from Weights to Misses, which has a row for each drawn row.
+
+        `by_window`, it has one for each of that row's cells, which then need no second reading.
+        """
+        dialect = self.dialect
+        query = self.cells.add(
+            "Weights", "methods/tuned/weights", select=self.weights_select(weights)
+        )
         scores = [sql("s{}", rank) for rank in self.ranks]
-        pieces: dict[str, dict[str, object]] = {
-            "Fit": {"cells": self.cells.rows, "weight_units": WEIGHT_UNITS},
-            "Odds": {
-                "coded": self.coded.rows,
-                "best": dialect.greatest(scores),
-                "odds": [softmax.odds(dialect, score) for score in scores],
-                "actual_score": choose(ACTUAL, scores),
-            },
-            "Chances": {"units": UNITS, "total": add_up([sql("o{}", k) for k in self.ranks])},
-            "Misses": {"columns": columns},
+        shared = {
+            "key": Sql("cell") if by_window else ROW,
+            "outcome": self.outcome,
+            "scored": self.scored,
         }
-        for name, own in pieces.items():
-            template = f"methods/tuned/{name.lower()}"
-            weighted = WEIGHT in query.marks
-            select = query.render(template, scored=self.scored, weighted=weighted, **own)
-            query = query.with_stage(name, select, barrier=dialect.barrier)
-        return query
 
-    def summed(
-        self, query: Relation, cells: Sql, count: int, columns: list[Sql], joins_misses: bool
-    ) -> Array:
-        """A row for each of so many cells."""
+        def add(name: str, template: str, width: int, **pieces: object) -> Relation:
+            select = query.render(f"methods/tuned/{template}", **shared, **pieces)
+            return query.with_stage(name, select, barrier=dialect.firm_barrier(width))
+
+        carried = 1 + len(self.outcome)
+        query = add(
+            "Fit",
+            "fit_by_window" if by_window else "fit",
+            width=(carried if by_window else 1) + len(scores),
+            cells=self.cells.rows,
+            weight_units=WEIGHT_UNITS,
+        )
+        query = add(
+            "Best",
+            "best",
+            width=carried + len(scores) + 1,
+            scores=scores,
+            best=dialect.greatest(scores),
+            coded=None if by_window else self.coded.rows,
+        )
+        query = add(
+            "Odds",
+            "odds",
+            width=carried + len(scores) + 1,
+            odds=[softmax.odds(dialect, score) for score in scores],
+            actual_score=choose(ACTUAL, scores),
+        )
+        query = add(
+            "Chances",
+            "chances",
+            width=carried + len(self.scored) + 1,
+            units=UNITS,
+            total=add_up([sql("o{}", rank) for rank in self.ranks]),
+        )
+        weighted = WEIGHT in self.outcome
+        return add("Misses", "misses", width=1 + len(columns), columns=columns, weighted=weighted)
+
+    def statement(
+        self, query: Relation, cells: Sql, columns: list[Sql], joins_misses: bool
+    ) -> Statement:
         self.count += 1
         select = query.render(
             "methods/tuned/sums", cells=cells, columns=columns, joins_misses=joins_misses
         )
-        statement = query.statement(f"Tuning, pass {self.count}", select)
-        table = self.session.arrow(statement) if count * len(columns) > MANY_NUMBERS else None
+        statement = query.statement(f"{TUNING}, pass {self.count}", select)
+        longest = self.dialect.limits.statement_length
+        if longest and len(statement.sql) > longest:
+            raise Error(
+                f"A tuned model of these columns has more weights than {self.dialect.name} takes"
+                " in one statement. Leave out a column of many values or words, or use"
+                " --method naive."
+            )
+        return statement
+
+    def summed(self, statement: Statement, cells: int, columns: int) -> Array:
+        """A row for each of so many cells."""
+        table = self.session.arrow(statement) if cells * columns > MANY_NUMBERS else None
         if table is None:
             found = np.array([tuple(row) for row in self.session.rows(statement)], dtype=float)
         else:
             found = np.column_stack([np.asarray(column, dtype=float) for column in table.columns])
         # An engine without snapshots can meet a value that is newer than the counts.
-        found = found.reshape(-1, len(columns) + 1)
+        found = found.reshape(-1, columns + 1)
         found = found[~np.isnan(found[:, 0])]
-        sums = np.zeros((count, len(columns)))
+        sums = np.zeros((cells, columns))
         sums[found[:, 0].astype(int) - 1] = found[:, 1:] / UNITS
         return sums
 

@@ -14,6 +14,7 @@ from nbsql.query.writing import writable
 from nbsql.train.training import Training
 
 LENT = "nbsql_weights"
+TUNING = "Tuning"
 
 
 class Staging:
@@ -23,16 +24,17 @@ class Staging:
         self.tables: set[Table] = set()
         self.has_lent = False
 
-    def keep(self, query: Relation, name: str, select: Sql) -> Relation:
+    def keep(self, query: Relation, name: str, select: Sql, barrier: Sql = Sql()) -> Relation:
         """These rows, as a table or else as a stage that each pass works out anew."""
         if not self.is_allowed:
-            return query.then(name, select, "once")
+            return query.then(name, select, "once", barrier)
         dialect = writable(query.dialect)
         table = Table((*dialect.temporary_schema, f"nbsql_{name.lower()}"))
+        stage = f"{TUNING}, {name}"
         if table in self.tables:
-            self.session.run(*drop(dialect, [table]))
-        self.session.run(finish(name, query.create_table(table, select)))
-        self.tables.add(table)
+            self.session.run(finish(stage, dialect.drop_table(table)))
+        self.tables.add(table)  # first, as Ctrl-C may come just after the table is made
+        self.session.run(finish(stage, query.create_table(table, select)))
         still_read = tuple(stage for stage in query.stages if stage.name == "Vertical")
         return replace(query, stages=still_read, rows=dialect.identifier(table))
 

@@ -1,0 +1,2 @@
+-- Weights: each cell's, in whole units. Later passes repeat this statement with better ones.
+{{ select }}
