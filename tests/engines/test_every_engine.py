@@ -89,14 +89,13 @@ def test_explanations_agree(any_engine, reference):
     assert ours == approx(weights(reference), abs=1e-9)
 
 
-@pytest.mark.parametrize("method", ["tan", "tuned"])
-def test_methods_with_pairs(any_engine, reference, method):
+def test_tan_finds_a_pair(any_engine):
     draw = random.Random(2)
     bits = [(n, draw.randrange(2), draw.randrange(2), draw.random()) for n in range(300)]
     rows = [(n, str(a), str(b), x, str(a ^ b)) for n, a, b, x in bits]
     columns = {"id": "integer", "a": "text", "b": "text", "x": "number", "y": "text"}
     any_engine.table("parity", columns, rows)
-    model = any_engine.connect().fit("parity", target="y", id="id", method=method, model="m.json")
+    model = any_engine.connect().fit("parity", target="y", id="id", method="tan", model="m.json")
     predicted = list(model.predict("parity", id="id", probabilities=True))
     assert [row.predicted for row in sorted(predicted)] == [row[-1] for row in rows]
     alone = [model.predict_one(dict(zip(columns, row, strict=True))).probabilities for row in rows]

@@ -1,10 +1,7 @@
-"""Supervised bins, TAN and tuned, against answers that are known without nbsql."""
+"""Supervised bins and TAN, against answers that are known without nbsql."""
 
-import math
 import random
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from fractions import Fraction
 from itertools import product
@@ -40,10 +37,6 @@ def fit(db, **options):
 def draw(count, row):
     chance = random.Random(1)
     return [row(chance) for _ in range(count)]
-
-
-def witness(chance, y, reliability):
-    return y if chance.random() < reliability else 1 - y
 
 
 def xor_row(chance):
@@ -98,59 +91,13 @@ def test_tan_matches_exact_fractions(database):
         assert found == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("method", "low", "high"), [("naive", 0, 0.6), ("tan", 0.9, 1), ("tuned", 0.9, 1)]
-)
+@pytest.mark.parametrize(("method", "low", "high"), [("naive", 0, 0.6), ("tan", 0.9, 1)])
 def test_pairs_learn_exclusive_or(database, method, low, high):
     result = database(draw(1200, xor_row)).evaluate("t", target="y", id="id", method=method)
     assert low <= result.accuracy <= high
 
 
-def test_copies_of_a_column_count_once(database):
-    def row(chance):
-        y = chance.randrange(2)
-        a = witness(chance, y, 0.8)
-        return {f"a{n}": f"{n}{a}" for n in range(60)} | {"b": witness(chance, y, 0.8), "y": y}
-
-    model = fit(database(draw(1500, row)), method="tuned")
-    # Two equally reliable witnesses that disagree leave it open, however often one repeats itself.
-    disagreement = {f"a{n}": f"{n}1" for n in range(60)} | {"b": 0}
-    assert model.predict_one(disagreement).probabilities[1] == pytest.approx(0.5, abs=0.1)
-
-
-def test_probabilities_are_calibrated_where_naive_is_overconfident(database):
-    def row(chance):
-        y = chance.randrange(2)
-        source = witness(chance, y, 0.8)
-        return {f"echo{n}": witness(chance, source, 0.95) for n in range(5)} | {"y": y}
-
-    db, unanimous = database(draw(3000, row)), {f"echo{n}": 1 for n in range(5)}
-    assert fit(db).predict_one(unanimous).probability > 0.99
-    assert fit(db, method="tuned").predict_one(unanimous).probability == pytest.approx(
-        0.8, abs=0.04
-    )
-
-
-def test_many_weak_columns_add_up(database):
-    def row(chance):
-        y = chance.randrange(2)
-        return {f"w{n}": "ab"[witness(chance, y, 0.58)] for n in range(120)} | {"y": y}
-
-    result = database(draw(1500, row)).evaluate("t", target="y", id="id", method="tuned")
-    assert result.accuracy > 0.92  # the best possible is 0.96, and from 50 columns 0.87
-
-
-def test_random_labels_teach_nothing(database):
-    def row(chance):
-        cells = {f"x{n}": chance.random() for n in range(4)}
-        return cells | {"code": f"c{chance.randrange(300)}", "y": int(chance.random() < 0.3)}
-
-    result = database(draw(1600, row)).evaluate("t", target="y", id="id", method="tuned")
-    assert result.accuracy == pytest.approx(result.baseline_accuracy, abs=0.01)
-    assert result.log_loss == pytest.approx(-0.3 * math.log(0.3) - 0.7 * math.log(0.7), abs=0.04)
-
-
-@pytest.mark.parametrize("method", ["naive", "tan", "tuned"])
+@pytest.mark.parametrize("method", ["naive", "tan"])
 @pytest.mark.parametrize(
     "options",
     [
@@ -175,49 +122,3 @@ def test_every_scorer_agrees(database, tmp_path, method, options):
         db.model(tmp_path / "model.json").predict("t", id="id"),
     ):
         assert [row[2] for row in sorted(map(tuple, scores))] == pytest.approx(expected, abs=1e-9)
-
-
-def test_a_column_without_strength_leaves_the_sql(database):
-    rows = [{"sign": x, "idle": z, "y": x} for x in "ab" for z in "uv" * 50]
-    sql = fit(database(rows), method="tuned").predict("t", id="id").sql
-    assert "sign" in sql
-    assert "idle" not in sql
-
-
-def test_with_nothing_to_learn_the_prior_is_left(database):
-    model = fit(database([{"x": 1, "y": y} for y in "aaab"]), method="tuned")
-    assert [row[2] for row in model.predict("t", id="id")] == pytest.approx([0.75] * 4)
-
-
-def test_a_weight_stands_for_copies(database):
-    rows = [{"a": a, "b": b, "n": 200, "y": int(a != b)} for a, b in product("uv", repeat=2)]
-    model = fit(database(rows), method="tuned", weight="n")
-    assert all(model.predict_one(row).probabilities[row["y"]] > 0.9 for row in rows)
-
-
-def test_a_category_too_large_to_tune_whole_still_counts(database):
-    def row(chance):
-        code = chance.randrange(900)
-        return {"code": f"c{code}", "y": f"y{code % 50}"}
-
-    assert database(draw(6000, row)).evaluate("t", target="y", method="tuned").accuracy > 0.95
-
-
-def test_tuning_repeats(database):
-    rows = draw(500, xor_row)
-    db = database(rows)
-    first = fit(db, method="tuned").parameters
-    assert fit(db, method="tuned").parameters == first
-
-
-def test_only_tuned_needs_numpy(tmp_path):
-    (tmp_path / "t.csv").write_text("x,y\n" + "1,a\n2,b\n" * 20)
-    script = "import sys; sys.modules['numpy'] = None; from nbsql.cli import main; main()"
-
-    def run(method):
-        options = ["--target", "y", "--binning", "supervised", "--method", method]
-        command = [sys.executable, "-c", script, "fit", "t.csv", *options]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    assert run("tan").returncode == 0
-    assert "needs the 'tuned' extra" in run("tuned").stderr
