@@ -62,6 +62,11 @@ class MariaDB(WritingDialect):
         return self.to_text(sql("CAST({} AS CHAR(255))", exact))
 
     @override
+    def indexable_text(self, exact: Sql) -> Sql:
+        """What comes from a TEXT column gets no index, and then each row meets every value."""
+        return self.ordinary_text(exact)
+
+    @override
     def concat(self, left: Sql, right: Sql) -> Sql:
         return sql("CONCAT({}, {})", left, right)
 

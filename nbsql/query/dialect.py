@@ -136,6 +136,10 @@ class Dialect:
         """Exact text, made fit to compare with the user's own columns."""
         return exact
 
+    def indexable_text(self, exact: Sql) -> Sql:
+        """A category, of a type that the engine can index for a join."""
+        return exact
+
     def concat(self, left: Sql, right: Sql) -> Sql:
         return sql("({} || {})", left, right)
 

@@ -1,5 +1,8 @@
 """A table with more rows than tuned learns from, which draws some of the common class."""
 
+import time
+from contextlib import contextmanager
+
 import duckdb
 import pytest
 from conftest import only_on
@@ -64,3 +67,22 @@ def test_drawn_rows_give_the_same_model_staged_or_not(engine, monkeypatch, weigh
     own = [(n if weight else 1, y) for _, a, n, y in ROWS if a == "u"]
     share = sum(n for n, y in own if y == "rare") / sum(n for n, _ in own)
     assert chance_of(model, "rare", a="u") == approx(share, rel=0.25)
+
+
+@only_on("mariadb", "mysql")
+def test_a_pass_does_not_compare_each_row_with_every_value(engine):
+    rows = [(f"c{n % 5000}", n % 2) for n in range(15_000)]
+    engine.table("t", {"code": "text", "y": "integer"}, rows)
+    db = engine.connect()
+
+    @contextmanager
+    def time_one_pass(_session, statement):
+        start = time.monotonic()
+        yield
+        if statement.stage == "Tuning, pass 1":
+            assert time.monotonic() - start < 15  # about 1 s with an index, and 50 without
+            raise KeyboardInterrupt
+
+    db.session.watchers.append(time_one_pass)
+    with pytest.raises(KeyboardInterrupt):
+        db.fit("t", **TUNED)

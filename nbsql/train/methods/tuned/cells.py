@@ -91,8 +91,12 @@ class Coding:
         if not by_key:
             return query, select
         query = self.with_dictionary(query, by_key, carried)
-        barrier = query.dialect.firm_barrier(len(carried) + 2)
-        looked_up = query.render("methods/tuned/cells_by_key", carried=carried, barrier=barrier)
+        looked_up = query.render(
+            "methods/tuned/cells_by_key",
+            carried=carried,
+            val=query.dialect.indexable_text(Sql("val")),
+            barrier=query.dialect.firm_barrier(len(carried) + 2),
+        )
         return query, union_all([select, looked_up])
 
     def by_code(
