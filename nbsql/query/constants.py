@@ -86,4 +86,6 @@ def by_row_number(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow
     for place, name in enumerate(columns):
         cells[Sql(name)] = choose(Sql("k"), [dialect.literal(row[place]) for row in rows])
     numbered = sql("(SELECT 1 + {} AS k FROM {}) numbers", number, tables)
-    return sql("SELECT {}\nFROM {}\nWHERE k <= {}", join(aliased(cells)), numbered, len(rows))
+    select = sql("SELECT {}\nFROM {}\nWHERE k <= {}", join(aliased(cells)), numbered, len(rows))
+    # Without a barrier, Firebird copies each CASE to every use, and joins by nested loops.
+    return sql("{}\n{}", select, dialect.firm_barrier(len(columns)))

@@ -61,8 +61,8 @@ class Coding:
                 uncoded.append(axis)
         return cls(counted, inputs, codes, uncoded)
 
-    def coded(self, rows: Relation, is_run_once: bool) -> Sql:
-        """The SELECT of the stage Coded."""
+    def columns(self, rows: Relation, is_run_once: bool) -> list[Sql]:
+        """Of the stage Coded."""
         source = rows.source
         order = [] if is_run_once else rows.columns  # so that every reading agrees
         columns = {ROW: row_number(rows, order)}
@@ -73,9 +73,7 @@ class Coding:
         # A dictionary is joined to these as they are.
         kept = source.subject or [source.column(axis.feature.column) for axis in self.uncoded]
         as_they_are = [rows.cell(column).value for column in dict.fromkeys(kept)]
-        return rows.render(
-            "methods/tuned/coded", rows=rows.rows, columns=aliased(columns) + as_they_are
-        )
+        return aliased(columns) + as_they_are
 
     def cells(
         self, coded: Relation, terms: Sequence[Axes], carried: Sequence[Sql]
@@ -155,8 +153,7 @@ def lookup(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow]) -> S
     """A SELECT of texts and whole numbers, for every pass to join to."""
     if dialect.can(dialect.packed_constants):
         return dialect.packed_constants(dict(zip(columns, zip(*rows, strict=True), strict=True)))
-    # Without a barrier, Firebird would work them out anew for each row.
-    return join([constants(dialect, columns, rows), dialect.firm_barrier(len(columns))], "\n")
+    return constants(dialect, columns, rows)
 
 
 def cell_number(term: Numbered, names: dict[Axis, Sql]) -> Sql:

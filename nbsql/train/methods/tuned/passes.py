@@ -62,7 +62,9 @@ class Passes:
         self.outcome = [ACTUAL, WEIGHT] if WEIGHT in rows.marks else [ACTUAL]
         is_run_once = staging.is_allowed or self.dialect.can_materialize
         self.prefers_window = self.dialect.tuning.rereads_dearly and not is_run_once
-        self.coded = staging.keep(rows, "Coded", coding.coded(rows, is_run_once))
+        columns = coding.columns(rows, is_run_once)
+        select = rows.render("methods/tuned/coded", rows=rows.rows, columns=columns)
+        self.coded = staging.keep(rows, "Coded", select, width=len(columns))
         self.cells = self.coded
         self.first_passes: dict[tuple[Sql, ...], str] = {}  # over these cells, by what they sum
 
@@ -70,8 +72,7 @@ class Passes:
         """Later passes score by these terms."""
         carried = [ROW, *self.outcome] if self.prefers_window else [ROW]
         query, select = self.coding.cells(self.coded, terms, carried)
-        barrier = self.dialect.firm_barrier(len(carried) + 1)
-        self.cells = self.staging.keep(query, "Cells", select, barrier)
+        self.cells = self.staging.keep(query, "Cells", select, width=len(carried) + 1)
         self.first_passes.clear()
 
     def sums(self, weights: Array, with_spreads: bool) -> Sums:

@@ -24,10 +24,10 @@ class Staging:
         self.tables: set[Table] = set()
         self.has_lent = False
 
-    def keep(self, query: Relation, name: str, select: Sql, barrier: Sql = Sql()) -> Relation:
+    def keep(self, query: Relation, name: str, select: Sql, width: int) -> Relation:
         """These rows, as a table or else as a stage that each pass works out anew."""
         if not self.is_allowed:
-            return query.then(name, select, "once", barrier)
+            return query.then(name, select, "once", query.dialect.firm_barrier(width))
         dialect = writable(query.dialect)
         table = Table((*dialect.temporary_schema, f"nbsql_{name.lower()}"))
         stage = f"{TUNING}, {name}"
