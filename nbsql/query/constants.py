@@ -84,7 +84,9 @@ def by_row_number(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow
     tables = join((sql("({}) d{}", digits, place) for place in places), " CROSS JOIN ")
     cells = {}
     for place, name in enumerate(columns):
-        cells[Sql(name)] = choose(Sql("k"), [dialect.literal(row[place]) for row in rows])
+        literals = [dialect.literal(row[place]) for row in rows]
+        only_counts = literals == [str(k) for k in range(1, len(rows) + 1)]
+        cells[Sql(name)] = Sql("k") if only_counts else choose(Sql("k"), literals)
     numbered = sql("(SELECT 1 + {} AS k FROM {}) numbers", number, tables)
     select = sql("SELECT {}\nFROM {}\nWHERE k <= {}", join(aliased(cells)), numbered, len(rows))
     # Without a barrier, Firebird copies each CASE to every use, and joins by nested loops.
