@@ -8,15 +8,13 @@ import timeit
 from importlib import resources
 
 import duckdb
-import pandas as pd
 import pyarrow.csv
 import rivals
 import tables
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+from sklearn.preprocessing import OrdinalEncoder
 from speed import MILLION, load, seconds
 
 import nbsql
@@ -94,22 +92,6 @@ def large(folder):
     pull.fit()
     as_csv = seconds(lambda: pyarrow.csv.write_csv(pull.predictions(), os.devnull))
 
-    def regression():
-        rows = plain.arrow(f"SELECT {pull.select}, y FROM t")
-        codes = pd.DataFrame(
-            {c: rows[c].combine_chunks().dictionary_encode().indices for c in [*names, "y"]}
-        )
-        LogisticRegression().fit(OneHotEncoder().fit_transform(codes[names]), codes.y)
-
-    tuned = seconds(lambda: db.fit("t", model="tuned", method="tuned", **OPTIONS))
-    yield (
-        "10M: fit `--method tuned` (s)",
-        tuned,
-        "pull and logistic regression",
-        seconds(regression),
-    )
-    tuned = seconds(lambda: db.predict("t", model="tuned", id="id", into="ours", replace=True))
-    yield "10M: score `--method tuned` (s)", tuned, "naive", score
     db.close()
     plain.connection.close()
 

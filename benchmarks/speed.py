@@ -1,6 +1,6 @@
 """Times nbsql beside the other ways to do the same job, and prints Markdown tables.
 
-usage: speed.py [PART ...]   where a part is a row's name, an engine, "extras" or "devices"
+usage: speed.py [PART ...]   where a part is a row's name, an engine, "extras", "tuned" or "devices"
 The servers come from NBSQL_TEST_URLS: see `make bench`.
 """
 
@@ -141,9 +141,11 @@ def main(parts):
     if not parts or "extras" in parts:
         import extras
 
-        print("\n| Job | nbsql | Beside | | Times better |\n|---|--:|---|--:|--:|")
-        for job, ours, other, theirs in measured(extras.MEASURES):
-            print(f"| {job} | {ours:.3g} | {other} | {theirs:.3g} | **{theirs / ours:.3g}×** |")
+        print_jobs(extras.MEASURES)
+    if not parts or "tuned" in parts:
+        import tuned
+
+        print_jobs(tuned.MEASURES)
     if not parts or "devices" in parts:
         import devices
 
@@ -152,6 +154,15 @@ def main(parts):
             print(
                 f"| {device} | {job} | {ours:.2f} s | {theirs:.2f} s | **{theirs / ours:.1f}×** |"
             )
+
+
+def print_jobs(measures):
+    print("\n| Job | nbsql | Beside | | Times better |\n|---|--:|---|--:|--:|")
+    for job, ours, other, theirs in measured(measures):
+        print(
+            f"| {job} | {ours:.3g} | {other} | {theirs:.3g} | **{theirs / ours:.3g}×** |",
+            flush=True,
+        )
 
 
 def measured(measures):

@@ -87,7 +87,7 @@ def estimate_variances(
             if part.kind == "steps":
                 steps.append((effect, part, squares[part.columns], freedom[part.columns]))
 
-    for kind, findings in by_kind.items():
+    for findings in by_kind.values():
         pooled = estimate(
             sum(each.squares for each in findings),
             sum(each.freedom for each in findings),
