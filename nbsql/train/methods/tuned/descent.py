@@ -18,8 +18,8 @@ from nbsql.train.methods.tuned.evidence import (
 )
 from nbsql.train.methods.tuned.passes import Passes
 
-LEAST_GAIN = 0.02  # in the summed loss, that a step must promise
-LEAST_RELATIVE_GAIN = 1e-4
+LEAST_GAIN = 0.1  # in the summed loss, that a step must promise
+LEAST_RELATIVE_GAIN = 2e-4
 
 
 def spans(sizes: Sequence[int]) -> list[slice]:

@@ -15,7 +15,8 @@ MOST_ROTATED = 130  # coefficients, as the cost grows with their cube
 SAY_OF_FIRST_VARIANCE = 0.5  # in that of a kind
 SAY_OF_KIND = 2.0  # in that of a part
 SAY_OF_PART = 2.0  # in that of one step, which lets a curve jump at a threshold
-CROWDING = 1.3
+CROWDING = 1.8  # the rows in doubt that each freely chosen coefficient uses up
+CLEAR_GAIN = 15  # in the log of the evidence, which noise does not reach
 LEAST_ROOM = 0.05
 TRIED_SCALES = np.logspace(-6, 0, 13)
 TRIED_VARIANCES = np.array([0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])
@@ -145,7 +146,9 @@ def scale_first_variances(
         pull = slope * np.sqrt(effect.variances())[:, None]
         pulls.append((pull if own.rotation is None else own.rotation.T @ pull).ravel())
     firmness = np.concatenate([each.firmness.ravel() for each in curvatures])
-    scale = most_promising(TRIED_SCALES, np.concatenate(pulls), firmness).variance
+    gain, scale = most_promising(TRIED_SCALES, np.concatenate(pulls), firmness)
+    if gain > CLEAR_GAIN:
+        return
     for effect in effects:
         for part in effect.parts:
             part.variance = part.first_variance = part.first_variance * scale
