@@ -47,7 +47,7 @@ def save(
 def scripted_save(tables: ModelTables, model: Parameters, overwrite: bool) -> Plan:
     """Stores a finished model, which the script holds as constants."""
     replacement = replacement_by(tables, replace(model.in_order(), fitted_at=None), overwrite)
-    info = [*replacement.info, stamp(tables, seq=replacement.sizes["info"])]
+    info = [*replacement.info, *stamp(tables, seq=replacement.sizes["info"])]
     sizes = {**replacement.sizes, "info": replacement.sizes["info"] + 1}
     return replace(replacement, info=info, sizes=sizes, scripted=True).plan()
 
@@ -83,14 +83,15 @@ def learned_rows(model: Parameters, shape: Shape) -> list[ConstantRow]:
     return list(map(itemgetter(*places), learned_weights(model, model.classes).rows()))
 
 
-def stamp(tables: ModelTables, seq: int) -> Sql:
-    """Records when a script runs, which is the time of its fit."""
+def stamp(tables: ModelTables, seq: int) -> list[Sql]:
+    """Records when a script runs, which is the time of its fit, if the engine can tell."""
     dialect = tables.dialect
+    if not dialect.can(dialect.timestamp_seconds):
+        return []
     seconds = dialect.to_bigint(sql("FLOOR({})", dialect.timestamp_seconds(dialect.now)))
     info = tables.written["info"]
-    return render(
-        dialect, "storage/stamp", info=info, seq=seq, seconds=dialect.integer_text(seconds)
-    )
+    text = dialect.integer_text(seconds)
+    return [render(dialect, "storage/stamp", info=info, seq=seq, seconds=text)]
 
 
 def scripted_fit(
@@ -122,7 +123,7 @@ def scripted_fit(
         spec=spec,
         bins=bins,
         counts=[counted.insert_into(written["attrclass"], names, select)],
-        info=[*insert(tables, "info", INFO_COLUMNS, info), stamp(tables, seq=len(info))],
+        info=[*insert(tables, "info", INFO_COLUMNS, info), *stamp(tables, seq=len(info))],
         overwrite=overwrite,
         scripted=True,
     ).plan()
