@@ -47,8 +47,9 @@ def save(
 def scripted_save(tables: ModelTables, model: Parameters, overwrite: bool) -> Plan:
     """Stores a finished model, which the script holds as constants."""
     replacement = replacement_by(tables, replace(model.in_order(), fitted_at=None), overwrite)
-    info = [*replacement.info, *stamp(tables, seq=replacement.sizes["info"])]
-    sizes = {**replacement.sizes, "info": replacement.sizes["info"] + 1}
+    stamps = stamp(tables, seq=replacement.sizes["info"])
+    info = [*replacement.info, *stamps]
+    sizes = {**replacement.sizes, "info": replacement.sizes["info"] + len(stamps)}
     return replace(replacement, info=info, sizes=sizes, scripted=True).plan()
 
 
