@@ -24,6 +24,9 @@ Array = NDArray[np.float64]
 MOST_BINS = 64
 LEAST_BINS = 16
 BINS_BY_ROOT = 3  # times the root of the rows, as few rows cannot place many edges
+# A column that many rows fill with few values, such as prices, gets a bin for each.
+FEW_NUMBERS = 128
+ROWS_FOR_FEW_NUMBERS = 5000
 BUCKETS = 256
 DAY = 86400
 # A part of a date that has not come round again could only stand in for the trend.
@@ -100,7 +103,10 @@ def with_calendar(spec: Spec, periods: dict[str, Period], rows: Relation) -> Spe
 def fine_edges(buckets: Buckets) -> tuple[float, ...]:
     """Just past halfway, as in pipeline/bins/edges_between.sql."""
     bins = round(BINS_BY_ROOT * math.sqrt(buckets.rows.sum()))
-    cuts = even_cuts(buckets.rows, max(LEAST_BINS, min(bins, MOST_BINS)))
+    most = MOST_BINS
+    if len(buckets.rows) <= FEW_NUMBERS and buckets.rows.sum() >= ROWS_FOR_FEW_NUMBERS:
+        most = FEW_NUMBERS
+    cuts = even_cuts(buckets.rows, max(LEAST_BINS, min(bins, most)))
     below, above = buckets.highest[cuts], buckets.lowest[cuts + 1]
     edges = below * 0.49999 + above * 0.50001
     # Two neighbouring doubles have nothing between them.

@@ -6,7 +6,6 @@ basis says which shapes are likely: a number's neighbouring bins get like weight
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
