@@ -1,4 +1,4 @@
-"""evaluate: fit on some rows, score the others, and sum up. It only reads."""
+"""evaluate: fit on some rows, score the others, and sum up. It changes no table."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -77,6 +77,7 @@ class Descent:
         self.passes = passes
         self.effects: list[Effect] = []
         self.room = 1.0
+        self.rotations: dict[Effect, Array | None] = {}  # under the present variances
 
     def weights(self) -> Array:
         return np.vstack([effect.weights() for effect in self.effects])
@@ -101,9 +102,12 @@ class Descent:
                 effect.coefficients = self.coefficients[own]
 
     def curvatures(self) -> list[Curvature]:
-        spreads = self.spreads.by_cell
-        pieces = zip(self.effects, self.stack.cells, strict=True)
-        return [curvature(effect, spreads[own], totals=spreads[0]) for effect, own in pieces]
+        spreads, curvatures = self.spreads.by_cell, []
+        for effect, own in zip(self.effects, self.stack.cells, strict=True):
+            found = curvature(effect, spreads[own], spreads[0], self.rotations.get(effect))
+            self.rotations[effect] = found.rotation
+            curvatures.append(found)
+        return curvatures
 
     def revise_variances(self) -> None:
         curvatures = self.curvatures()
@@ -113,6 +117,7 @@ class Descent:
         elif self.passes.count == 1 and len(self.effects) > 1:
             slopes = [self.slopes[own] for own in self.stack.places]
             scale_first_variances(self.effects[1:], curvatures[1:], slopes[1:])
+        self.rotations.clear()
 
     def preconditioner(self) -> Preconditioner:
         curvatures, spreads = self.curvatures(), self.spreads.by_cell

@@ -16,7 +16,6 @@ SAY_OF_FIRST_VARIANCE = 0.5  # in that of a kind
 SAY_OF_KIND = 2.0  # in that of a part
 SAY_OF_PART = 2.0  # in that of one step, which lets a curve jump at a threshold
 CROWDING = 1.8  # the rows in doubt that each freely chosen coefficient uses up
-CLEAR_GAIN = 15  # in the log of the evidence, which noise does not reach
 LEAST_ROOM = 0.05
 TRIED_SCALES = np.logspace(-6, 0, 13)
 TRIED_VARIANCES = np.array([0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])
@@ -35,18 +34,22 @@ class Finding(NamedTuple):
     freedom: float  # how many of them the rows decide, and not the prior
 
 
-def curvature(effect: Effect, spreads: Array, totals: Array) -> Curvature:
-    """`spreads` are its cells' sums of p(1 - p), and `totals` those of all rows."""
+def curvature(effect: Effect, spreads: Array, totals: Array, rotation: Array | None) -> Curvature:
+    """`spreads` are its cells' sums of p(1 - p), and `totals` those of all rows.
+
+    A `rotation` that was found under the same variances saves the costliest step.
+    """
     variances = effect.variances()
     if effect.basis is None:
         # Whatever the prior's own weight can take up does not hold a cell.
         own = spreads * (1 - spreads / totals) if effect.axes else spreads
         return Curvature(None, own.clip(0) * variances[:, None])
-    basis, rotation = effect.basis * np.sqrt(variances), None
+    basis = effect.basis * np.sqrt(variances)
     if effect.size <= MOST_ROTATED:
-        pooled = spreads.sum(axis=1)
-        centred = basis - pooled @ basis / totals.sum()
-        _, rotation = np.linalg.eigh(centred.T @ (pooled[:, None] * centred))
+        if rotation is None:
+            pooled = spreads.sum(axis=1)
+            centred = basis - pooled @ basis / totals.sum()
+            _, rotation = np.linalg.eigh(centred.T @ (pooled[:, None] * centred))
         basis = basis @ rotation
     return Curvature(rotation, firmness_of(basis, spreads, totals))
 
@@ -129,10 +132,8 @@ def promise_of(basis: Array, misses: Array, spreads: Array, room: float) -> Prom
 
 def most_promising(variances: Array, pull: Array, firmness: Array) -> Promise:
     """Among these variances, for coefficients that are still 0 and have this gradient."""
-    gains = []
-    for variance in variances:
-        held = 1 + firmness * variance
-        gains.append((pull**2 * variance / held - np.log(held)).sum() / 2)
+    held = 1 + variances[:, None] * firmness
+    gains = (pull**2 * variances[:, None] / held - np.log(held)).sum(axis=1) / 2
     best = int(np.argmax(gains))
     return Promise(float(gains[best]), float(variances[best]))
 
@@ -146,9 +147,7 @@ def scale_first_variances(
         pull = slope * np.sqrt(effect.variances())[:, None]
         pulls.append((pull if own.rotation is None else own.rotation.T @ pull).ravel())
     firmness = np.concatenate([each.firmness.ravel() for each in curvatures])
-    gain, scale = most_promising(TRIED_SCALES, np.concatenate(pulls), firmness)
-    if gain > CLEAR_GAIN:
-        return
+    scale = most_promising(TRIED_SCALES, np.concatenate(pulls), firmness).variance
     for effect in effects:
         for part in effect.parts:
             part.variance = part.first_variance = part.first_variance * scale

@@ -42,8 +42,10 @@ def finished_model(counted: Parameters, effects: Sequence[Effect], draw: Draw) -
 
 
 def for_each_class(weights: Array) -> Array:
-    """Of two classes, the first has no weights."""
-    return np.hstack([np.zeros_like(weights), weights]) if weights.shape[1] == 1 else weights
+    """Against the first class, which then needs no lookups."""
+    if weights.shape[1] == 1:
+        return np.hstack([np.zeros_like(weights), weights])
+    return weights - weights[:, :1]
 
 
 def by_cell(axes: Sequence[Axis], weights: Array) -> dict[tuple[str, str], list[float]]:
