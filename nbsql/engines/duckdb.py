@@ -198,7 +198,7 @@ class DuckSession(Session):
     @override
     def arrow(self, query: Statement) -> Any:
         with self.transaction(), self.running(query):
-            return self.wait(lambda sql: self.execute(sql).to_arrow_table(), query.sql)
+            return self.wait(lambda sql: self.connection.sql(sql).to_arrow_table(), query.sql)
 
     @override
     def allows_temporary_tables(self) -> bool:
