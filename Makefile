@@ -27,8 +27,7 @@ test-install: $(VENV)/has-lint
 test-lowest: $(VENV)/has-lint
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e '.[test,postgresql,mysql]'
-	$(LOWEST)/bin/python tests/support/servers.py postgresql -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
-	$(LOWEST)/bin/python tests/support/servers.py mariadb -- $(LOWEST)/bin/pytest $(PYTEST_OPTIONS) -m server -k 'cases or values'
+	$(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
 
 lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/ruff check .

@@ -31,7 +31,7 @@ from nbsql.sources.reader import Reader
 
 def connect(
     source: Any = None, *, read_only: bool = False, **file_options: Unpack[FileKeywords]
-) -> "Database":
+) -> Database:
     """`source` is a URL, a path, a frame, or an open engine or connection. Default: $NBSQL_URL."""
     request = ConnectRequest.parse(file_options)
     return Database(open_reader(source, request.files, read_only=read_only))

@@ -3,8 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.api.database import connect
 from nbsql.api.fitting import surveyed

@@ -4,9 +4,7 @@ import threading
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Unpack
-
-from typing_extensions import override
+from typing import Any, Unpack, override
 
 from nbsql.api import changing, scoring
 from nbsql.api.keywords import ChangeKeywords, ExplainKeywords, PredictKeywords
@@ -87,11 +85,11 @@ class Model:
     def predict_one(self, row: Mapping[str, Any]) -> Prediction:
         return self._fitted.single.predict(row)
 
-    def update(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> "Model":
+    def update(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> Model:
         """Adds these rows' counts, here and where the model is stored."""
         return self._change(UpdateRequest.parse({"table": table, **options}))
 
-    def forget(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> "Model":
+    def forget(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> Model:
         """Takes these rows' counts out, here and where the model is stored."""
         return self._change(ForgetRequest.parse({"table": table, **options}))
 
@@ -109,7 +107,7 @@ class Model:
         refuse_model_option(request)
         return scoring.score(self._opened, request)
 
-    def _change(self, request: ChangeRequest) -> "Model":
+    def _change(self, request: ChangeRequest) -> Model:
         refuse_model_option(request)
         with self._changing:
             self._opened = changing.change(self._opened, request)
@@ -133,10 +131,10 @@ class Model:
         storage = FileStorage(Path(state["path"])) if state["path"] else None
         Model.__init__(self, OpenModel(Fitted(parameters), storage))
 
-    def __copy__(self) -> "Model":
+    def __copy__(self) -> Model:
         return Model(self._opened)
 
-    def __deepcopy__(self, _: object) -> "Model":
+    def __deepcopy__(self, _: object) -> Model:
         return self.__copy__()  # the counts never change in place
 
 

@@ -6,9 +6,7 @@ They are plain classes, since twenty dataclasses would add 10 ms to every comman
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Self, get_type_hints
-
-from typing_extensions import override
+from typing import Any, ClassVar, Self, get_type_hints, override
 
 from nbsql.errors import UsageError, not_found
 from nbsql.files.options import FileOptions

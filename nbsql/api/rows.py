@@ -3,9 +3,7 @@
 import functools
 import importlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar
-
-from typing_extensions import override
+from typing import Any, ClassVar, override
 
 from nbsql.errors import Error
 from nbsql.files.results import csv_batches

@@ -4,9 +4,9 @@ import gc
 import logging
 import os
 import sys
+from typing import override
 
 import click
-from typing_extensions import override
 
 from nbsql.cli.commands import nbsql
 from nbsql.cli.terminal import say
@@ -47,7 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
     except Error as failure:
         say(f"Error: {failure}")
         sys.exit(2 if isinstance(failure, UsageError) else 1)
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         say("Cancelled.")
         sys.exit(130)
     except OSError as failure:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from nbsql.api import stored
 from nbsql.api.database import Database
@@ -13,8 +13,6 @@ from nbsql.cli import terminal
 from nbsql.cli.flags import Formatting, Verbosity
 from nbsql.files.options import FileOptions
 from nbsql.options import ModelChoice, PathName
-
-AnyRequest = TypeVar("AnyRequest", bound=Request)
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Call:
             verbose=Verbosity.take(typed).verbose,
         )
 
-    def request(self, kind: type[AnyRequest]) -> AnyRequest:
+    def request[AnyRequest: Request](self, kind: type[AnyRequest]) -> AnyRequest:
         """Click has refused all other flags but the command line's own, such as --format."""
         own = kind.option_names()
         return kind.parse({name: value for name, value in self.typed.items() if name in own})

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Container, Iterable
 from dataclasses import Field, dataclass, fields
-from typing import Any, get_args
+from typing import Any, get_args, override
 
 import click
-from typing_extensions import override
 
 from nbsql import options
 from nbsql.api.requests import Request, verbs_that_take

@@ -157,7 +157,7 @@ def print_json_rows(names: Sequence[str], batches: Batches) -> None:
 def as_json(value: object) -> str:
     try:
         return json.dumps(value, allow_nan=False, default=plain)
-    except (ValueError, TypeError):  # rare, and walking every cell is slow
+    except ValueError, TypeError:  # rare, and walking every cell is slow
         return json.dumps(plain(value))
 
 

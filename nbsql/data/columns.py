@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
-
-from typing_extensions import override
+from typing import Literal, override
 
 from nbsql.errors import UsageError, not_found
 
@@ -75,7 +73,7 @@ class Table:
     parts: tuple[str, ...]
 
     @classmethod
-    def parse(cls, text: str) -> "Table":
+    def parse(cls, text: str) -> Table:
         """Split at dots. A part that holds a dot goes in double quotes."""
         part = r'"(?:[^"]|"")+"|[^.]+'
         if not re.fullmatch(rf"(?:{part})(?:\.(?:{part})){{0,2}}", text):
@@ -94,10 +92,10 @@ class Table:
     def schema(self) -> tuple[str, ...]:
         return self.parts[:-1]
 
-    def renamed(self, name: str) -> "Table":
+    def renamed(self, name: str) -> Table:
         return Table((*self.schema, name))
 
-    def may_be(self, other: "Table") -> bool:
+    def may_be(self, other: Table) -> bool:
         """Whether the two could name one table, since a missing schema could be any."""
         pairs = zip(reversed(self.parts), reversed(other.parts), strict=False)
         return all(mine.lower() == theirs.lower() for mine, theirs in pairs)

@@ -48,7 +48,7 @@ def number_of(value: Any, kind: Kind, place: str) -> float | None:
         return None
     try:
         number = plain_number(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Error(f"{place} needs a number, not {value!r}.") from None
     return number if math.isfinite(number) else None
 

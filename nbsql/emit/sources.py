@@ -26,7 +26,7 @@ class ScriptRows:
     split: SplitOptions
 
     @classmethod
-    def of(cls, request: RowsScriptRequest, split: SplitOptions = SplitOptions()) -> "ScriptRows":
+    def of(cls, request: RowsScriptRequest, split: SplitOptions = SplitOptions()) -> ScriptRows:
         return cls(request.rows_in(request.table), declared_columns(request), split)
 
 

@@ -5,9 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any
-
-from typing_extensions import override
+from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Table
 from nbsql.data.type_names import column_of
@@ -159,7 +157,7 @@ ENGINE = Engine(dialect=DuckDB())
 class DuckSession(Session):
     dialect = ENGINE.dialect
 
-    def __init__(self, source: "str | DuckDBPyConnection", read_only: bool = False) -> None:
+    def __init__(self, source: str | DuckDBPyConnection, read_only: bool = False) -> None:
         import duckdb
 
         super().__init__()

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
-
-from typing_extensions import override
+from typing import Any, override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL

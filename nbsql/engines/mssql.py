@@ -1,8 +1,7 @@
 """SQL Server, written from its manual. The tests parse its SQL, and cannot run it."""
 
 from collections.abc import Sequence
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Dialect

@@ -1,8 +1,7 @@
 """Oracle, written from its manual. The tests cannot run its SQL."""
 
 import re
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Dialect

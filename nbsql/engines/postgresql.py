@@ -4,9 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
-from typing import Any
-
-from typing_extensions import override
+from typing import Any, override
 
 from nbsql.data.columns import Table
 from nbsql.errors import Error

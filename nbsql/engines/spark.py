@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Unnested

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import Constant, Unnested

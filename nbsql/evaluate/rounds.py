@@ -30,7 +30,7 @@ class Round:
     held: Relation
     splits: Splits | None = None  # if there are several models
 
-    def one_by_one(self) -> list["Round"]:
+    def one_by_one(self) -> list[Round]:
         assert self.splits
         numbered = enumerate(self.models, 1)
         return [Round([model], self.splits.held(only=split)) for split, model in numbered]

@@ -8,8 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.errors import Error, listed, not_found, notice
 from nbsql.files.formats import format_of, saved, without_compression
@@ -27,7 +26,7 @@ class DataPath:
     path: Path
 
     @staticmethod
-    def of(source: str | os.PathLike[str]) -> "DataPath":
+    def of(source: str | os.PathLike[str]) -> DataPath:
         text = os.fspath(source)
         path = Path(source)
         if text in STDIN:
@@ -116,7 +115,7 @@ class ParquetSet(DataPath):
     files: tuple[Path, ...]  # relative to the root
 
     @classmethod
-    def find(cls, path: Path, root: Path, pattern: str) -> "ParquetSet":
+    def find(cls, path: Path, root: Path, pattern: str) -> ParquetSet:
         if (root / "_delta_log").is_dir():
             raise Error(
                 f"{root} is a Delta table, whose files may hold deleted rows. "

@@ -19,7 +19,7 @@ class Field:
     type_name: str  # DuckDB's
     unit: str | None = None  # of a duration, which Parquet stores as a bare integer
 
-    def read_as(self, kind: Kind | None) -> "Field":
+    def read_as(self, kind: Kind | None) -> Field:
         if self.unit and kind != "integer":
             return replace(self, column=replace(self.column, kind="number", form="duration"))
         # A model that learned a duration as an integer goes on reading that.

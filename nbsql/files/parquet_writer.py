@@ -123,7 +123,7 @@ def write_parquet(path: Path, names: Sequence[str], batches: Batches) -> int:
         # Given a name, Arrow might take it for a URL.
         with path.open("wb") as file, pq.ParquetWriter(file, schema, store_schema=False) as writer:
             for columns in spool:
-                arrays = list(map(arrow_array, columns, types))
+                arrays = list(map(arrow_array, columns, types, strict=True))
                 writer.write_table(pa.table(arrays, schema=schema))
     return row_count
 

@@ -39,7 +39,7 @@ def worksheet_rows(path: Path, sheet: str | None, place: str) -> list[Row]:
     return [[as_shown(cell) for cell in row] for row in rows]
 
 
-def only_table_sheet(book: "CalamineWorkbook", place: str) -> str:
+def only_table_sheet(book: CalamineWorkbook, place: str) -> str:
     """The one visible sheet with several columns. A sheet of notes has one."""
     from python_calamine import SheetVisibleEnum
 

@@ -5,16 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
-
-from typing_extensions import override
+from typing import Any, NamedTuple, override
 
 from nbsql.data.columns import Kind
 from nbsql.data.values import key_of, value_of
 from nbsql.errors import Error, listed, not_found
 from nbsql.model.spec import NOTHING, PRIOR, Spec
 
-Item = TypeVar("Item")
 CountKey = tuple[str, str, str, str]  # attribute, value, given, class
 CellWeights = dict[str, dict[tuple[str, str], list[float]]]  # by attribute, then value and given
 Edges = dict[str, tuple[float, ...]]  # by feature; a Gaussian feature has its centre here
@@ -44,7 +41,7 @@ class Counts:
         return (self.freq, self.moments) == (other.freq, other.moments)
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Sequence[Any]]) -> "Counts":
+    def from_rows(cls, rows: Iterable[Sequence[Any]]) -> Counts:
         """Rows of attribute, value, given, class, freq, total and squares."""
         counts = cls()
         for attribute, value, given, label, freq, total, squares in rows:
@@ -78,7 +75,7 @@ class Counts:
                 found[attribute].add(value)
         return {name: list(own) for name, own in found.items() if len(own) <= most}
 
-    def add(self, other: "Counts", sign: int = 1) -> "Counts":
+    def add(self, other: Counts, sign: int = 1) -> Counts:
         """For the counts of folds. Those of update and forget go through pipeline/update.py."""
         for cell, freq in other.freq.items():
             total = self.freq.get(cell, 0) + sign * freq
@@ -146,7 +143,7 @@ class Parameters:
     def classes(self) -> list[str]:
         return list(self.class_rows)
 
-    def in_order(self) -> "Parameters":
+    def in_order(self) -> Parameters:
         """With its cells sorted, so that a script does not depend on how rows came back."""
         counts = replace(self.counts, freq=dict(sorted(self.counts.freq.items())))
         if not self.learned:
@@ -222,7 +219,7 @@ def learned_weights(model: Parameters, classes: list[str]) -> Weights:
     if classes == model.classes:
         return Weights(model, classes, cells, gaussians)
 
-    def spread(own: Sequence[Item], lacking: Item) -> list[Item]:
+    def spread[Item](own: Sequence[Item], lacking: Item) -> list[Item]:
         by_class = dict(zip(model.classes, own, strict=True))
         return [by_class.get(label, lacking) for label in classes]
 

@@ -36,7 +36,7 @@ class Branch(NamedTuple):
     is_filled: Sql
 
     @classmethod
-    def of(cls, dialect: Dialect, name: str, inputs: list[Input]) -> "Branch":
+    def of(cls, dialect: Dialect, name: str, inputs: list[Input]) -> Branch:
         keys = [one.alias for one in inputs]
         is_filled = all_of(sql("{} IS NOT NULL", key) for key in keys)
         return cls(name, keys[0], given_key(dialect, keys[1:]), join(keys), is_filled)

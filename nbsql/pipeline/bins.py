@@ -41,7 +41,7 @@ class Cutting:
     folds: int | None = None  # the rows are marked by fold, and each learns from the others
 
     @classmethod
-    def of(cls, spec: Spec, options: ModelOptions, splits: int = 1) -> "Cutting":
+    def of(cls, spec: Spec, options: ModelOptions, splits: int = 1) -> Cutting:
         """All that the options ask for."""
         return cls(
             spec=spec,

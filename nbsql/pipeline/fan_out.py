@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.query.constants import constants
 from nbsql.query.dialect import Dialect

@@ -1,17 +1,15 @@
 """Priors: P(class), from the rows of each class, which are counted with AttrClass."""
 
-from typing import TypeVar
-
 from nbsql.model.spec import Spec
 from nbsql.pipeline.shape import Shape
 from nbsql.query.dialect import fail
 from nbsql.query.sql import Sql, sql
 from nbsql.query.stages import Query
 
-AnyQuery = TypeVar("AnyQuery", bound=Query)
 
-
-def priors(query: AnyQuery, spec: Spec, counts: Sql, by_split: bool = False) -> AnyQuery:
+def priors[AnyQuery: Query](
+    query: AnyQuery, spec: Spec, counts: Sql, by_split: bool = False
+) -> AnyQuery:
     order = Sql("class")
     if spec.target_kind in ("integer", "number"):
         order = sql("{}, class", query.dialect.to_double(order))

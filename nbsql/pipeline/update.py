@@ -10,7 +10,6 @@ from nbsql.errors import Error
 from nbsql.model.parameters import DUST, Counts, Parameters
 from nbsql.model.spec import PRIOR, Spec
 from nbsql.pipeline.in_process import run_in_process
-from nbsql.pipeline.priors import AnyQuery
 from nbsql.pipeline.shape import COUNT_COLUMNS, Shape
 from nbsql.query.dialect import fail
 from nbsql.query.expressions import only_if
@@ -46,7 +45,7 @@ MESSAGES = {
 }
 
 
-def judged(
+def judged[AnyQuery: Query](
     query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence[Sql] = ()
 ) -> AnyQuery:
     """The `stored` counts plus or less those of AttrClass, each with its Fault or 0."""
@@ -78,7 +77,9 @@ def judged(
     )
 
 
-def merged(query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence[Sql]) -> AnyQuery:
+def merged[AnyQuery: Query](
+    query: AnyQuery, spec: Spec, stored: Sql, sign: int, guards: Sequence[Sql]
+) -> AnyQuery:
     """For a script: the new counts, or an error at the first fault."""
     faults = [Fault.RESPELT] if sign > 0 else [Fault.TOO_MUCH]
     if sign < 0 and spec.treated("gaussian"):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from nbsql.model.parameters import RULED_OUT
 from nbsql.model.spec import NOTHING, PRIOR, Spec
-from nbsql.pipeline.priors import AnyQuery
 from nbsql.pipeline.shape import Shape
 from nbsql.query.constants import constants
 from nbsql.query.expressions import aliased
@@ -22,7 +21,7 @@ class Counted:
     by_split: bool = False
 
 
-def weights(query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
+def weights[AnyQuery: Query](query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
     shape = Shape.of(spec, counted.by_split)
     query = query.add(
         "Grid", "pipeline/weights/grid", shape=shape, counts=counted.counts, priors=counted.priors
@@ -50,7 +49,7 @@ def weights(query: AnyQuery, spec: Spec, counted: Counted) -> AnyQuery:
     )
 
 
-def smoothed(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+def smoothed[AnyQuery: Query](query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
     multinomial = spec.treated("multinomial")
     query = query.add(
         "Totals",
@@ -89,14 +88,14 @@ def probability(query: Query, spec: Spec, shape: Shape, rule: str, alpha: float)
     )
 
 
-def gaussians(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+def gaussians[AnyQuery: Query](query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
     names = spec.treated("gaussian")
     query = query.add("Moments", "pipeline/weights/moments", shape=shape, gaussians=names)
     variance = query.dialect.greatest([Sql("COALESCE(within, overall)"), Sql("overall * 1e-9")])
     return query.add("Gaussians", "pipeline/weights/gaussians", floored_variance=variance)
 
 
-def paired(query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
+def paired[AnyQuery: Query](query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
     rows = [(pair.name, pair.feature) for pair in spec.pairs]
     features = constants(query.dialect, {"attribute": "text", "feature": "text"}, rows)
     return query.add("Paired", "pipeline/weights/paired", shape=shape, pair_features=features)

@@ -3,14 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, Self, TypeVar
-
-from typing_extensions import override
+from typing import Any, Literal, Protocol, Self, override
 
 from nbsql.present import html
 from nbsql.present.text import Line, panels, wrapped
 
-Key = TypeVar("Key")
 Record = dict[str, Any]
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
@@ -127,7 +124,7 @@ def cut_note(shown: int, total: int, what: str) -> str:
     return f"Showing the {shown} {what} of {total:,}. " if shown < total else ""
 
 
-def largest(sizes: Mapping[Key, float], most: int) -> list[Key]:
+def largest[Key](sizes: Mapping[Key, float], most: int) -> list[Key]:
     """The keys with the largest sizes, in their own order."""
     kept = set(sorted(sizes, key=lambda key: sizes[key], reverse=True)[:most])
     return [key for key in sizes if key in kept]

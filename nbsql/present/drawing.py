@@ -154,7 +154,7 @@ class Drawing:
         title = effect.name
         if len(self.classes) > 2:
             title += f", for {self.classes[self.shown[0]]!r}"
-        note = "".join(map(side_note, effect.axes, sides))
+        note = "".join(map(side_note, effect.axes, sides, strict=True))
         return HeatMap(title, names[0], names[1], labels[0], labels[1], weights, note)
 
     def bands(self, place: int) -> list[Band]:
@@ -179,7 +179,7 @@ def pooled_bins(axis: Axis) -> list[Band]:
     keys = axis.bin_keys()
     groups = in_groups(keys, math.ceil(len(keys) / MOST_BANDS) or 1)
     edges = [axis.edges[int(group[-1]) - 1] for group in groups[:-1]]
-    bands = list(map(Band, bin_labels(edges, axis.kind), map(list, groups)))
+    bands = list(map(Band, bin_labels(edges, axis.kind), map(list, groups), strict=True))
     if MISSING in axis.rows:
         bands.append(Band(axis.label(MISSING), [MISSING]))
     return bands

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self
-
-from typing_extensions import override
+from typing import Any, Self, override
 
 from nbsql.evaluate.metrics import Figures
 from nbsql.present import verdict

@@ -1,9 +1,7 @@
 """A model as `show` prints it: the priors, and what each feature says."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from typing_extensions import override
+from typing import Any, override
 
 from nbsql.evaluate.metrics import whole
 from nbsql.model.parameters import Parameters

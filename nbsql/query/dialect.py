@@ -3,9 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
-
-from typing_extensions import override
+from typing import NamedTuple, override
 
 from nbsql.data.columns import Form, Table
 from nbsql.errors import Error
@@ -22,14 +20,13 @@ from nbsql.query.facts import (
 from nbsql.query.sql import LITERAL, NULL, Piece, Sql, checked, join, raw, sql
 
 Constant = str | float | None
-Spelling = TypeVar("Spelling", bound=Callable[..., object])
 
 CONTROL = r"\x00-\x1f\x7f"
 # The middle of {{, {% or {#. A literal is cut there, since dbt would take them for its own.
 JINJA_OPENING = re.compile(r"(?<=\{)(?=[{%#])")
 
 
-def optional(spelling: Spelling) -> Spelling:
+def optional[Spelling: Callable[..., object]](spelling: Spelling) -> Spelling:
     """Marks what an engine lacks until it overrides it. Callers ask `dialect.can` first."""
     vars(spelling)["is_lacking"] = True
     return spelling

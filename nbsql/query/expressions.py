@@ -1,17 +1,14 @@
 """Expressions that every engine spells alike."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
 
 from nbsql.query.sql import Piece, Sql, join, sql
-
-Item = TypeVar("Item")
 
 LONGEST_SUM = 40  # engines limit the depth of an expression, so longer sums go in brackets
 LONGEST_CHOICE = 6
 
 
-def in_groups(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+def in_groups[Item](items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 

@@ -1,8 +1,7 @@
 """How an engine spells what nbsql writes. Every engine with a file of its own starts from here."""
 
 from collections.abc import Sequence
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.errors import Error

@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-from typing_extensions import override
+from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Form, Kind, Table
 from nbsql.data.type_names import column_of
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
 PLAIN_KINDS: dict[Form, Kind] = {"time": "text", "duration": "other"}
 
 
-def complaint_of(failure: Exception, url: "sa.URL") -> str:
+def complaint_of(failure: Exception, url: sa.URL) -> str:
     """What the driver says, less any secret of the URL."""
     cause = getattr(failure, "orig", None) or failure
     status = getattr(cause.args[0], "status", None) if cause.args else None
@@ -41,7 +39,7 @@ class AlchemySession(Session):
     # Some drivers raise their transport's errors unwrapped, and those share no other base.
     failures = (Exception,)
 
-    def __init__(self, connection: "sa.Connection", owned: bool, dialect: Dialect) -> None:
+    def __init__(self, connection: sa.Connection, owned: bool, dialect: Dialect) -> None:
         super().__init__()
         self.connection = connection
         self.owned = owned
@@ -118,7 +116,7 @@ class AlchemySession(Session):
             inspector = inspect(self.connection)
             try:
                 key = inspector.get_pk_constraint(name, ".".join(table.schema) or None)
-            except (NotImplementedError, exc.NoSuchTableError, exc.UnreflectableTableError):
+            except NotImplementedError, exc.NoSuchTableError, exc.UnreflectableTableError:
                 return []
         return list(key["constrained_columns"])
 

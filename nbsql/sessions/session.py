@@ -204,7 +204,7 @@ class Session(ABC):
                     self.open_stream = None
                     stream.batches.close()
 
-    def fetch(self, query: Statement, size: int) -> Generator[Sequence[Row], None, None]:
+    def fetch(self, query: Statement, size: int) -> Generator[Sequence[Row]]:
         with ExitStack() as stack:
             stack.enter_context(self.running(query))
             transaction = stack.enter_context(ExitStack())

@@ -1,9 +1,9 @@
 """An engine that has no file of its own. It gets standard SQL, and is only read."""
 
 from dataclasses import replace
+from typing import override
 
 import sqlalchemy as sa
-from typing_extensions import override
 
 from nbsql.data.columns import Column, Table
 from nbsql.errors import DatabaseError, Error

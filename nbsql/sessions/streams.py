@@ -23,7 +23,7 @@ def results(jobs: Sequence[Future[Any]]) -> list[Any]:
 class Stream:
     """A result that is being fetched. If the connection is needed, the rest waits in memory."""
 
-    def __init__(self, batches: Generator[Sequence[Row], None, None]) -> None:
+    def __init__(self, batches: Generator[Sequence[Row]]) -> None:
         self.batches = batches
         self.waiting: deque[Sequence[Row]] = deque()
         self.failure: BaseException | None = None

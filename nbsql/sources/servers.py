@@ -12,7 +12,7 @@ from nbsql.sessions.standard import StandardSession
 def create_engine(text: str | sa.URL) -> sa.Engine:
     try:
         url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         raise UsageError("SOURCE is not a URL of the form driver://user@host/database.") from None
     if "@" in f"{url.host}{url.database}" and url.password:
         raise UsageError("The URL has more than one @. Write an @ in a password as %40.")
@@ -25,7 +25,7 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
         if engine and url.drivername == engine.driver:
             raise missing_extra(f"A {url.get_backend_name()} URL", engine.extra) from None
         raise Error(f"Install the driver for {url.drivername} URLs ({failure}).") from None
-    except (sa.exc.ArgumentError, ValueError, TypeError):
+    except sa.exc.ArgumentError, ValueError, TypeError:
         raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
 
 

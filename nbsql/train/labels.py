@@ -40,7 +40,7 @@ class Labels:
         query = rows.statement("Classes", rows.dialect.first_rows(Sql("Labels"), MOST_CLASSES + 2))
         return {label: float(n) for label, n in self.session.rows(query) if label is not None}
 
-    def without_marks(self, classes: Collection[str]) -> "Labels":
+    def without_marks(self, classes: Collection[str]) -> Labels:
         """Among labels such as 0 and 1, NA is no class. The same labels if there is no such one."""
         real = [label for label in classes if not is_mark(label)]
         if len(real) in (0, len(classes)) or not marks_mean_missing(real):

@@ -42,12 +42,12 @@ def cut_by_class(sample: Sample) -> None:
 
 def cuts(buckets: Sequence[list[float]]) -> list[int]:
     """The buckets to cut after. A cut must save more information than it takes to describe."""
-    running = list(accumulate(buckets, lambda a, b: list(map(add, a, b))))
+    running = list(accumulate(buckets, lambda a, b: list(map(add, a, b, strict=True))))
     lows, whole = running[:-1], running[-1]
     rows = sum(whole)
     if not lows or rows < 2:
         return []
-    sides = [(low, list(map(sub, whole, low))) for low in lows]
+    sides = [(low, list(map(sub, whole, low, strict=True))) for low in lows]
     left_over = [round(entropy(low) + entropy(high), 6) for low, high in sides]
     best = left_over.index(min(left_over))
     cost = math.log(rows - 1) + math.log(3 ** classes_in(whole) - 2)

@@ -59,7 +59,7 @@ class Compared(NamedTuple):
     is_integer: bool
 
     @classmethod
-    def of(cls, cell: Cell) -> "Compared":
+    def of(cls, cell: Cell) -> Compared:
         kind = cell.column.kind
         value = cell.number() if kind in ("integer", "number") else cell.value
         identity = cell.groupable()

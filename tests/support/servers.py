@@ -203,7 +203,7 @@ def _trino_can_write(port: int) -> bool:
     statements = [drop, f"CREATE TABLE {table} AS SELECT 1 AS x", f"SELECT x FROM {table}", drop]
     try:
         return all(_trino_runs(port, statement) for statement in statements)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -1,8 +1,7 @@
 """SQLite's spellings and limits."""
 
 from collections.abc import Sequence
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import Unnested

@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.engines.sqlite.session import SQLiteSession

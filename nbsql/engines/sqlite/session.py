@@ -6,9 +6,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from typing_extensions import override
+from typing import Any, override
 
 from nbsql.data.columns import Column, Table
 from nbsql.data.type_names import kind_of

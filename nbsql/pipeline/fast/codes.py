@@ -25,7 +25,7 @@ class Code:
     centre: float = 0.0
 
     @classmethod
-    def of(cls, one: Input, splits: Sequence[Weights]) -> "Code":
+    def of(cls, one: Input, splits: Sequence[Weights]) -> Code:
         if one.feature.treatment == "gaussian":
             centres = splits[0].parameters.edges.get(one.name)
             return cls(one, centre=centres[0] if centres else 0.0)
@@ -36,7 +36,7 @@ class Code:
         return cls.among(one, seen)
 
     @classmethod
-    def among(cls, one: Input, seen: Iterable[str]) -> "Code":
+    def among(cls, one: Input, seen: Iterable[str]) -> Code:
         if one.feature.is_calendar:
             numbers = CALENDAR[one.feature.treatment]
         elif one.edges:

@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.model.parameters import Gaussian
 from nbsql.model.spec import NOTHING

@@ -1,9 +1,7 @@
 """The articles' method: the counts are the model, and the Weights stage gives its weights."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeGuard
-
-from typing_extensions import override
+from typing import NamedTuple, TypeGuard, override
 
 from nbsql.model.parameters import RULED_OUT, Gaussian, Parameters, Weights
 from nbsql.model.spec import NOTHING, PRIOR

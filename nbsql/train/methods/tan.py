@@ -1,8 +1,7 @@
 """Tree-augmented Naive Bayes: each feature may depend on one other, as well as on the class."""
 
 from dataclasses import replace
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.model.spec import Term
 from nbsql.query.relation import Relation

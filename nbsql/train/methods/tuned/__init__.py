@@ -13,8 +13,7 @@ result        the model that is stored
 """
 
 from dataclasses import replace
-
-from typing_extensions import override
+from typing import override
 
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Spec

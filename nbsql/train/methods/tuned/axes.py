@@ -23,7 +23,7 @@ class Axis:
     is_coded: bool  # every row has exactly one of few keys
     centres: Array | None = None  # of a number's bins
     edges: tuple[float, ...] = ()
-    finer: "Axis | None" = None  # the axis whose bins this one merges
+    finer: Axis | None = None  # the axis whose bins this one merges
     tops: tuple[int, ...] = ()  # the last cell of `finer` in each cell but the last, from 1
 
     @property
