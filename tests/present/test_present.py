@@ -101,7 +101,9 @@ def test_metrics_equal_scikit_learn(tmp_path, classes, weighted, decision):
     numpy.testing.assert_allclose(
         [(each.precision, each.recall, each.f1, each.rows) for each in result.classes.values()],
         numpy.transpose(
-            metrics.precision_recall_fscore_support(truth, guess, labels=labels, **weights)
+            metrics.precision_recall_fscore_support(
+                truth, guess, labels=labels, average=None, **weights
+            )
         ),
     )
     outcomes = list(result.confusion[labels[0]])
