@@ -63,9 +63,17 @@ class Database:
         request = FitRequest.parse({"table": table, "model": model, **options})
         return Model(fitting.fit(self.reader, request))
 
-    def evaluate(self, table: Any = None, **options: Unpack[EvaluateKeywords]) -> Evaluation:
-        """Fits on some rows and scores the others. Writes nothing to the database."""
-        request = EvaluateRequest.parse({"table": table, **options})
+    def evaluate(
+        self,
+        table: Any = None,
+        *,
+        model: PathName | None = None,
+        **options: Unpack[EvaluateKeywords],
+    ) -> Evaluation:
+        """Fits on some rows and scores the others, or judges a `model` on all. It only reads."""
+        request = EvaluateRequest.parse({"table": table, "model": model, **options})
+        if model is not None:
+            return evaluating.judge(self._open(model), request)
         return evaluating.evaluate(self.reader, request)
 
     def predict(

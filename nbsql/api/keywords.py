@@ -6,7 +6,7 @@ Defaults, help and checks are in nbsql/options. A test holds these names and typ
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
-from nbsql.options import GivenEdges, Names, PathName
+from nbsql.options import GivenCosts, GivenEdges, Names, PathName
 
 
 class FileKeywords(TypedDict, total=False):
@@ -64,14 +64,23 @@ class DecisionKeywords(TypedDict, total=False):
     threshold: float | None
     positive: Any
     cutoff: float | None
+    cost: GivenCosts
 
 
-class ScoreColumnKeywords(TypedDict, total=False):
+class TopKeywords(TypedDict, total=False):
+    top: int | None
+
+
+class PredictionKeywords(TopKeywords, total=False):
+    """For predict, live or as a script."""
+
     probabilities: bool
     scores: bool
+    reasons: int | None
+    append: bool
 
 
-class ScoreKeywords(RowKeywords, FileKeywords, total=False):
+class ScoreKeywords(RowKeywords, FileKeywords, DecisionKeywords, total=False):
     """For predict and explain, live or as scripts."""
 
     into: str | None
@@ -89,16 +98,25 @@ class FitKeywords(RowKeywords, ModelKeywords, total=False):
     replace: bool
 
 
-class EvaluateKeywords(RowKeywords, ModelKeywords, SplitKeywords, DecisionKeywords, total=False):
+class EvaluateKeywords(
+    RowKeywords, ModelKeywords, SplitKeywords, DecisionKeywords, TopKeywords, total=False
+):
     report: PathName | None
 
 
-class PredictKeywords(LiveScoreKeywords, DecisionKeywords, ScoreColumnKeywords):
+class JudgeKeywords(RowKeywords, FileKeywords, DecisionKeywords, TopKeywords, total=False):
+    """For the evaluation of a model that is fitted already."""
+
+    target: str
+    report: PathName | None
+
+
+class PredictKeywords(LiveScoreKeywords, PredictionKeywords):
     pass
 
 
-class ExplainKeywords(LiveScoreKeywords, total=False):
-    top: int | None
+class ExplainKeywords(LiveScoreKeywords, TopKeywords):
+    pass
 
 
 class ChangeKeywords(RowKeywords, FileKeywords):
@@ -118,15 +136,14 @@ class FitScriptKeywords(RowsScriptKeywords, FitKeywords):
     pass
 
 
-class EvaluateScriptKeywords(RowsScriptKeywords, SplitKeywords, DecisionKeywords):
+class EvaluateScriptKeywords(RowsScriptKeywords, SplitKeywords, DecisionKeywords, TopKeywords):
     pass
 
 
-class PredictScriptKeywords(
-    RowsScriptKeywords, ScoreKeywords, DecisionKeywords, ScoreColumnKeywords, total=False
-):
+class PredictScriptKeywords(RowsScriptKeywords, ScoreKeywords, PredictionKeywords, total=False):
     classes: Names
+    dbt: bool
 
 
-class ExplainScriptKeywords(RowsScriptKeywords, ScoreKeywords, total=False):
-    top: int | None
+class ExplainScriptKeywords(RowsScriptKeywords, ScoreKeywords, TopKeywords):
+    pass

@@ -6,12 +6,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Unpack, override
 
-from nbsql.api import changing, scoring
-from nbsql.api.keywords import ChangeKeywords, ExplainKeywords, PredictKeywords
+from nbsql.api import changing, evaluating, scoring
+from nbsql.api.keywords import (
+    ChangeKeywords,
+    DecisionKeywords,
+    ExplainKeywords,
+    JudgeKeywords,
+    PredictKeywords,
+)
 from nbsql.api.requests import (
     ChangeRequest,
+    EvaluateRequest,
     ExplainRequest,
     ForgetRequest,
+    PredictOneRequest,
     PredictRequest,
     ScoreRequest,
     UpdateRequest,
@@ -21,10 +29,12 @@ from nbsql.api.stored import OpenModel, save_as_file
 from nbsql.data import values
 from nbsql.data.columns import Kind, Table
 from nbsql.errors import UsageError, listed
+from nbsql.model.deciding import Rule
 from nbsql.model.parameters import Parameters
 from nbsql.model.predict_one import Prediction
 from nbsql.options import PathName
 from nbsql.predict.fitted import Fitted
+from nbsql.present.evaluation import Evaluation
 from nbsql.present.summary import Summary
 from nbsql.storage import file_format
 from nbsql.storage.in_file import FileStorage
@@ -82,8 +92,21 @@ class Model:
         """What each feature adds to each prediction."""
         return self._score(ExplainRequest.parse({"table": table, **options}))
 
-    def predict_one(self, row: Mapping[str, Any]) -> Prediction:
-        return self._fitted.single.predict(row)
+    def predict_one(
+        self, row: Mapping[str, Any], **options: Unpack[DecisionKeywords]
+    ) -> Prediction:
+        """What `predict` gives for this row, with no query."""
+        fitted, rule = self._fitted, None
+        if options:
+            rule = Rule.of(PredictOneRequest.parse(options).decision, fitted.parameters)
+        return fitted.single.predict(row, rule)
+
+    def evaluate(self, table: Any = None, **options: Unpack[JudgeKeywords]) -> Evaluation:
+        """Judges this model on labelled rows."""
+        request = EvaluateRequest.parse({"table": table, **options})
+        request.refuse_fitting_options()
+        refuse_model_option(request)
+        return evaluating.judge(self._opened, request)
 
     def update(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> Model:
         """Adds these rows' counts, here and where the model is stored."""
@@ -138,7 +161,7 @@ class Model:
         return self.__copy__()  # the counts never change in place
 
 
-def refuse_model_option(request: ScoreRequest | ChangeRequest) -> None:
+def refuse_model_option(request: ScoreRequest | ChangeRequest | EvaluateRequest) -> None:
     if request.choice.model is not None:
         raise UsageError(
             f"The option 'model' belongs to db.{request.verb}, not to a model that is open."

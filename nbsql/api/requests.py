@@ -11,6 +11,8 @@ from typing import Any, ClassVar, Self, get_type_hints, override
 from nbsql.errors import UsageError, not_found
 from nbsql.files.options import FileOptions
 from nbsql.options import (
+    Appending,
+    DbtChoice,
     DecisionOptions,
     DeclaredClasses,
     DeclaredColumns,
@@ -26,7 +28,9 @@ from nbsql.options import (
     RowOptions,
     ScoreColumns,
     SplitOptions,
+    TopClasses,
     TypedRow,
+    flag_of,
     require,
 )
 from nbsql.train.methods import method_named
@@ -123,14 +127,28 @@ class FitRequest(RowsRequest):
 class EvaluateRequest(RowsRequest):
     verb = "evaluate"
 
+    choice: ModelChoice  # with a model, nothing is fitted
     learning: ModelOptions
     split: SplitOptions
     decision: DecisionOptions
+    top_classes: TopClasses
     reporting: ReportOptions
 
     @override
     def check(self) -> None:
-        check_learning(self.learning, self.given)
+        if self.choice.model is None:
+            check_learning(self.learning, self.given)
+        else:
+            self.refuse_fitting_options()
+
+    def refuse_fitting_options(self) -> None:
+        """--target stays, since the rows may hold their labels under another name."""
+        fitting = {*ModelOptions.names(), *SplitOptions.names()} - {"target"}
+        if given := sorted(self.given & fitting):
+            raise UsageError(
+                f"{flag_of(given[0])} does not apply: a model that is fitted already is judged"
+                " on all of the rows, and nothing is learned."
+            )
 
 
 class ScoreRequest(RowsRequest):
@@ -139,6 +157,7 @@ class ScoreRequest(RowsRequest):
     choice: ModelChoice
     inlining: Inlining
     typed: TypedRow
+    decision: DecisionOptions
     destination: Destination
 
     @override
@@ -152,8 +171,26 @@ class ScoreRequest(RowsRequest):
 class PredictRequest(ScoreRequest):
     verb = "predict"
 
-    decision: DecisionOptions
+    top_classes: TopClasses
     extras: ScoreColumns
+    appending: Appending
+
+    @override
+    def check(self) -> None:
+        super().check()
+        require(
+            self.decision.positive is None or self.decision.cutoff or self.extras.reasons,
+            "--positive goes with --cutoff or --reasons.",
+        )
+        if self.appending.append:
+            require(self.destination.into, "--append goes with --into.")
+            require(not self.destination.replace, "Give --append or --replace, not both.")
+
+
+class ExplainRequest(ScoreRequest):
+    verb = "explain"
+
+    explaining: ExplainOptions
 
     @override
     def check(self) -> None:
@@ -161,10 +198,14 @@ class PredictRequest(ScoreRequest):
         require_cutoff_for_positive(self.decision)
 
 
-class ExplainRequest(ScoreRequest):
-    verb = "explain"
+class PredictOneRequest(Request):
+    verb = "predict_one"
 
-    explaining: ExplainOptions
+    decision: DecisionOptions
+
+    @override
+    def check(self) -> None:
+        require_cutoff_for_positive(self.decision)
 
 
 class ChangeRequest(RowsRequest):
@@ -238,6 +279,15 @@ class PredictScriptRequest(ScoreScriptRequest, PredictRequest):
     verb = "emit predict"
 
     labels: DeclaredClasses
+    dbt_choice: DbtChoice
+
+    @override
+    def check(self) -> None:
+        super().check()
+        require(
+            not (self.dbt_choice.dbt and self.destination.in_database),
+            "--dbt takes no --into or --view, since dbt makes the table or view.",
+        )
 
 
 class ExplainScriptRequest(ScoreScriptRequest, ExplainRequest):

@@ -108,13 +108,18 @@ def query(
     scorer = fitted.scorer(source, followed)
     if isinstance(request, ScriptRequest) or request.destination.view:  # it will run without us
         scorer = scorer.guarded(stray_guards(source, scorer.spec))
+    scorer = replace(scorer, positive=fitted.parameters.positive(request.decision.positive))
     ordered = not request.destination.in_database
     if isinstance(request, ExplainRequest):
         top = request.explaining.top
-        return explanations(source, scorer, top, ordered, single=bool(request.typed.row))
+        return explanations(
+            source, scorer, request.decision, top, ordered, single=bool(request.typed.row)
+        )
     assert isinstance(request, PredictRequest)
-    scorer = replace(scorer, positive=fitted.parameters.positive(request.decision.positive))
-    return predictions(source, scorer, request.decision, request.extras, scorer.classes, ordered)
+    places = request.top_classes.places
+    return predictions(
+        source, scorer, request.decision, request.extras, places, scorer.classes, ordered
+    )
 
 
 def check_rows(model: OpenModel, rows: RowsToScore) -> None:

@@ -92,10 +92,14 @@ def score(call: Call, request: requests.ScoreRequest) -> None:
 
 @command(requests.EvaluateRequest)
 def evaluate(call: Call) -> None:
-    """Fit on some rows and score the others. Writes nothing to the database."""
+    """Fit on some rows and score the others, or judge a --model on all. Writes nothing."""
     request = call.request(requests.EvaluateRequest)
-    with call.database() as db:
-        terminal.show(evaluating.evaluate(db.reader, request), call.format)
+    if call.model is None:
+        with call.database() as db:
+            terminal.show(evaluating.evaluate(db.reader, request), call.format)
+    else:
+        with call.open_model(needs_rows=True) as model:
+            terminal.show(evaluating.judge(model, request), call.format)
 
 
 @command(groups=[ModelChoice, FileOptions, Formatting, Verbosity])

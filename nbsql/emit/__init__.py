@@ -31,9 +31,14 @@ def fit(
     return fit_script(requests.FitScriptRequest.parse(given))
 
 
-def evaluate(table: str | None = None, **options: Unpack[keywords.EvaluateScriptKeywords]) -> str:
+def evaluate(
+    table: str | None = None,
+    *,
+    model: ModelOrName = None,
+    **options: Unpack[keywords.EvaluateScriptKeywords],
+) -> str:
     """One SELECT that evaluates a model."""
-    given = {"table": table, **options}
+    given = {"table": table, "model": _name_of(model), **options}
     return evaluate_script(requests.EvaluateScriptRequest.parse(given))
 
 

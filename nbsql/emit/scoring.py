@@ -12,7 +12,7 @@ from nbsql.emit.site import Site, open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
 from nbsql.model.choosing import build_spec
 from nbsql.model.spec import Spec
-from nbsql.options import ModelOptions, ScoreColumns, names_of, require
+from nbsql.options import ModelOptions, names_of, require
 from nbsql.predict.destination import checked_place
 from nbsql.predict.explanations import explanations
 from nbsql.predict.outputs import Output
@@ -76,16 +76,17 @@ def blind_output(site: Site, request: ScoreScriptRequest, tables: ModelTables) -
     spec = declared_spec(source, request.learning, target)
     ordered = not request.destination.in_database
     if isinstance(request, ExplainRequest):
-        scorer = blind_scorer(tables, source, spec)
-        return explanations(source, scorer, request.explaining.top, ordered)
+        scorer = blind_scorer(tables, source, spec, request.decision)
+        return explanations(source, scorer, request.decision, request.explaining.top, ordered)
 
     assert isinstance(request, PredictScriptRequest)
     labels = names_of(request.labels.classes)
-    require(labels or request.extras == ScoreColumns(), "Name the classes: --classes a,b")
+    by_class = request.extras.probabilities or request.extras.scores
+    require(labels or not by_class, "Name the classes: --classes a,b")
     keys = [key_of(label, target.kind, "--classes") or "" for label in labels]
-    positive = key_of(request.decision.positive, target.kind, "--positive")
-    scorer = blind_scorer(tables, source, spec, keys, positive)
-    return predictions(source, scorer, request.decision, request.extras, keys, ordered)
+    scorer = blind_scorer(tables, source, spec, request.decision, keys)
+    places = request.top_classes.places
+    return predictions(source, scorer, request.decision, request.extras, places, keys, ordered)
 
 
 def declared_target(source: Source, options: ModelOptions) -> Column:

@@ -12,14 +12,15 @@ from nbsql.data import values
 from nbsql.data.columns import match_name
 from nbsql.data.float32 import as_meant
 from nbsql.errors import not_found
-from nbsql.model.parameters import RULED_OUT, TIE, Weights
+from nbsql.model.deciding import Rule
+from nbsql.model.parameters import RULED_OUT, Weights
 from nbsql.model.spec import MISSING, NOTHING, PARENT_SEPARATOR, Feature, Spec, Term
 from nbsql.options import require
 
 
 @dataclass(frozen=True)
 class Prediction:
-    predicted: Any  # None if every class is ruled out
+    predicted: Any  # None if every class is ruled out, or under the threshold
     probability: float | None
     probabilities: dict[Any, float]
     scores: dict[Any, float]
@@ -58,6 +59,7 @@ class SingleScorer:
         self.edges = weights.parameters.edges
         self.columns = list(dict.fromkeys(feature.column for feature in spec.features))
         self.labels = [values.value_of(label, spec.target_kind) for label in weights.classes]
+        self.likeliest = Rule(weights.classes)
         self.discrete = [feature for feature in spec.features if feature.is_discrete]
         self.others = [feature for feature in spec.features if not feature.is_discrete]
         self.tables: list[tuple[Term, Mapping[tuple[Any, Any], list[float]]]] = [
@@ -129,8 +131,8 @@ class SingleScorer:
         by_class = zip(*filter(None, addends), strict=True)
         return [sum(weights) for weights in by_class]
 
-    def predict(self, row: Mapping[str, Any]) -> Prediction:
-        """The rules of pipeline/softmax.py, without a query."""
+    def predict(self, row: Mapping[str, Any], rule: Rule | None = None) -> Prediction:
+        rule = rule or self.likeliest
         scores = self.scores(by_column(row, self.columns))
         best = max(scores)
         shown = [score if score > RULED_OUT / 2 else -math.inf for score in scores]
@@ -139,6 +141,8 @@ class SingleScorer:
             return Prediction(predicted=None, probability=None, probabilities={}, scores=by_label)
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
-        winner = max(rank for rank, score in enumerate(scores) if score >= best - TIE)
+        chosen = rule.chosen(scores, odds)
+        probability = odds[chosen] / total
+        predicted = self.labels[chosen] if rule.is_sure(probability) else None
         probabilities = {label: each / total for label, each in zip(self.labels, odds, strict=True)}
-        return Prediction(self.labels[winner], odds[winner] / total, probabilities, by_label)
+        return Prediction(predicted, probability, probabilities, by_label)

@@ -22,3 +22,11 @@ class DeclaredColumns(Options):
 @dataclass(frozen=True)
 class DeclaredClasses(Options):
     classes: Names = option("With --dialect: the classes.", metavar="A,B")
+
+
+@dataclass(frozen=True)
+class DbtChoice(Options):
+    dbt: bool = option(
+        "Write the body of a dbt model. --table and --query may hold ref() and source().",
+        default=False,
+    )

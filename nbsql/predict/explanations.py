@@ -2,7 +2,7 @@
 
 from nbsql.data.columns import Column, Kind
 from nbsql.model.spec import Spec
-from nbsql.options import require
+from nbsql.options import DecisionOptions, require
 from nbsql.pipeline import softmax
 from nbsql.pipeline.decision import best
 from nbsql.pipeline.fit import cell_weight, fit, matches_cell
@@ -17,7 +17,12 @@ from nbsql.query.sql import Sql
 
 
 def explanations(
-    source: Source, scorer: Scorer, top: int | None, ordered: bool, single: bool = False
+    source: Source,
+    scorer: Scorer,
+    options: DecisionOptions,
+    top: int | None,
+    ordered: bool,
+    single: bool = False,
 ) -> Output:
     """Without an id the rows are numbered, unless there is a `single` one."""
     require(top is None or top >= 1, "--top is a whole number from 1 up.")
@@ -30,7 +35,7 @@ def explanations(
     columns += own
 
     rows, model = fit(Relation.of(source), scorer, [each.read for each in carried], shown=True)
-    rows = reasons(best(rows, scorer, model, has_cutoff=False), scorer, model)
+    rows = reasons(best(rows, scorer, model, has_cutoff=False, costs={}), scorer, model)
     select = rows.render(
         "predict/explain/explanations",
         columns=[each.selected(dialect) for each in columns],

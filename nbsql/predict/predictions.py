@@ -1,10 +1,11 @@
 """The query of predict."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from nbsql.data.columns import Column
 from nbsql.options import DecisionOptions, ScoreColumns
-from nbsql.pipeline import softmax
+from nbsql.pipeline import runners_up, softmax
 from nbsql.pipeline.decision import Wanted, decision
 from nbsql.pipeline.scorer import Scorer
 from nbsql.predict.outputs import (
@@ -28,12 +29,13 @@ def predictions(
     scorer: Scorer,
     options: DecisionOptions,
     extras: ScoreColumns,
+    places: int,
     labels: Sequence[str],
     ordered: bool,
 ) -> Output:
     """`labels` are the classes that may get columns of their own."""
     dialect, rows = source.dialect, Relation.of(source)
-    own = own_columns(dialect, scorer, extras, labels)
+    own = own_columns(dialect, scorer, extras, places, labels)
     inputs = source.ids or [column for column in source.columns if not column.index]
     carried = carried_columns(inputs, [each.column.name for each in own])
 
@@ -50,6 +52,7 @@ def predictions(
         scores_of=[dialect.literal(label) for label in labels] if by_class else [],
         true_scores=extras.scores,
         reads_total_often=extras.probabilities,
+        places=places,
     )
     rows = decision(rows, scorer, options, wanted)
 
@@ -60,7 +63,8 @@ def predictions(
     select = rows.render(
         "predict/predictions",
         columns=[each.selected(dialect) for each in columns],
-        priors=None if scorer.classes else scorer.relations.priors,
+        priors=scorer.relations.priors,
+        looked_up={} if scorer.classes else dict(map(class_lookup, range(1, places + 1))),
         order=order,
     )
     return Output(
@@ -75,14 +79,16 @@ def predictions(
 
 
 def own_columns(
-    dialect: Dialect, scorer: Scorer, extras: ScoreColumns, labels: Sequence[str]
+    dialect: Dialect, scorer: Scorer, extras: ScoreColumns, places: int, labels: Sequence[str]
 ) -> list[OutputColumn]:
     """The result's columns after those of the input, as expressions over the Decision stage."""
     predicted = Column("predicted", scorer.spec.target_kind)
     columns = [
-        OutputColumn(predicted, winning_class(dialect, scorer), is_plain=True),
+        OutputColumn(predicted, class_at(1, dialect, scorer), is_plain=True),
         OutputColumn(Column("probability", "number"), Sql("t.probability"), is_plain=True),
     ]
+    for place in range(2, places + 1):
+        columns += runner_up_columns(place, dialect, scorer)
     scores = [sql("s{}", rank) for rank in range(1, len(labels) + 1)]
     if extras.probabilities:
         for name, score in zip(class_column_names(dialect, "p_", labels), scores, strict=True):
@@ -98,13 +104,38 @@ def own_columns(
     return columns
 
 
-def winning_class(dialect: Dialect, scorer: Scorer) -> Sql:
-    kind = scorer.spec.target_kind
+def runner_up_columns(place: int, dialect: Dialect, scorer: Scorer) -> list[OutputColumn]:
+    score = runners_up.score_at(place)
+    label, probability = class_at(place, dialect, scorer), softmax.probability(dialect, score)
+    if scorer.can_rule_out:
+        is_possible = softmax.is_possible(dialect, score)
+        label, probability = only_if(is_possible, label), only_if(is_possible, probability)
+    return [
+        OutputColumn(Column(f"predicted_{place}", scorer.spec.target_kind), label, is_plain=True),
+        OutputColumn(Column(f"probability_{place}", "number"), probability, is_plain=True),
+    ]
+
+
+class ClassLookup(NamedTuple):
+    """How a blind script finds a class in Priors."""
+
+    alias: Sql
+    rank: Sql
+
+
+def class_lookup(place: int) -> ClassLookup:
+    if place == 1:
+        return ClassLookup(Sql("k"), Sql("winner"))
+    return ClassLookup(sql("k{}", place), runners_up.rank_at(place))
+
+
+def class_at(place: int, dialect: Dialect, scorer: Scorer) -> Sql:
+    kind, lookup = scorer.spec.target_kind, class_lookup(place)
     if not scorer.classes:
-        return typed_class(dialect, Sql("k.class"), kind)
+        return typed_class(dialect, sql("{}.class", lookup.alias), kind)
     if kind == "boolean":
         truths = {"true": dialect.types.true, "false": dialect.types.false}
         classes = [Sql(truths[label]) for label in scorer.classes]
     else:
         classes = [typed_class(dialect, dialect.literal(label), kind) for label in scorer.classes]
-    return choose(Sql("winner"), classes)
+    return choose(lookup.rank, classes)

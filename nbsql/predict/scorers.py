@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from nbsql.data.values import key_of
+from nbsql.model.costs import costs_of
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Spec
+from nbsql.options import DecisionOptions
 from nbsql.pipeline.scorer import ModelRelations, Scorer
 from nbsql.pipeline.strays import stray_guards
 from nbsql.query.expressions import any_of
@@ -35,13 +38,16 @@ def blind_scorer(
     tables: ModelTables,
     source: Source,
     declared: Spec,
+    decision: DecisionOptions,
     labels: Sequence[str] = (),
-    positive: str | None = None,
 ) -> Scorer:
     """With whatever model the tables hold, if the declared columns serve it."""
     is_long = source.long is not None
     guards = [has_format(tables), is_declared(tables, declared, is_long)]
+    positive = key_of(decision.positive, declared.target_kind, "--positive")
     named = {*labels, positive} if positive else set(labels)
+    for mistake in costs_of(decision, declared.target_kind, labels):
+        named.update(mistake)
     if named:
         guards.append(has_classes(tables, sorted(named), and_no_others=bool(labels)))
     if not is_long:

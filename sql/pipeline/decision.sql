@@ -4,9 +4,9 @@
 {% if is_plain %}
 SELECT t.*, highest AS winner, 1 / total AS probability
 {% else %}
-  {# The same under --cutoff or --threshold, or where every class may be ruled out. #}
+  {# The same under --cutoff, --cost, --top or --threshold, or where every class may be ruled out. #}
 SELECT t.*,
   {{ winner }} AS winner,
   {{ probability }} AS probability
 {% endif %}
-FROM Odds t
+FROM {{ rows }} t

@@ -3,9 +3,9 @@ SELECT
   {{ column }}{{ comma(loop) }}
 {% endfor %}
 FROM Decision t
-{% if priors %}
-LEFT JOIN {{ priors }} k ON k.class_rank = t.winner
-{% endif %}
+{% for alias, rank in looked_up.items() %}
+LEFT JOIN {{ priors }} {{ alias }} ON {{ alias }}.class_rank = t.{{ rank }}
+{% endfor %}
 {% if order %}
 ORDER BY t.{{ order }}
 {% endif %}

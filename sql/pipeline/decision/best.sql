@@ -3,6 +3,9 @@ SELECT f.*, k.class_rank,
 {% if cutoff %}
   k.positive, MAX(CASE WHEN k.positive = 0 THEN score END) OVER (PARTITION BY nbsql_row) AS rival,
 {% endif %}
+{% for label, name in costly.items() %}
+  MAX(CASE WHEN f.class = {{ label | lit }} THEN score END) OVER (PARTITION BY nbsql_row) AS {{ name }},
+{% endfor %}
   MAX(score) OVER (PARTITION BY nbsql_row) AS best
 FROM Fit f
 JOIN {{ priors }} k ON k.class = f.class{% if shape.split %} AND k.split = f.nbsql_split{% endif %}

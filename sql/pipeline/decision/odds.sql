@@ -6,6 +6,14 @@ JOIN (
 {% for label in wanted %}
     MAX(CASE WHEN class = {{ label }} THEN score END) AS s{{ loop.index }},
 {% endfor %}
+{% for place in places %}
+    MAX(CASE WHEN by_score = {{ place }} THEN class_rank END) AS likeliest{{ place }},
+    MAX(CASE WHEN by_score = {{ place }} THEN score END) AS likeliest{{ place }}_score,
+{% endfor %}
+{% if costs %}
+    MAX(CASE WHEN by_cost = 1 THEN class_rank END) AS cheapest,
+    MAX(CASE WHEN by_cost = 1 THEN score END) AS cheapest_score,
+{% endif %}
 {% if cutoff %}
     MAX(rival) AS rival, MAX(positive * class_rank) AS positive,
     MAX(CASE WHEN positive = 1 THEN score END) AS positive_score,
@@ -13,5 +21,5 @@ JOIN (
 {% else %}
     MAX(CASE WHEN {{ is_highest }} THEN class_rank END) AS highest
 {% endif %}
-  FROM Best GROUP BY nbsql_row
+  FROM {{ rows }} GROUP BY nbsql_row
 ) o ON o.nbsql_row = t.nbsql_row

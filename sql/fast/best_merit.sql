@@ -1,0 +1,1 @@
+SELECT t.*, {{ best }} AS best_merit FROM Merits t

@@ -1,0 +1,2 @@
+SELECT t.*, {{ rank }} AS place{{ place }}
+FROM BestLeft{{ place }} t

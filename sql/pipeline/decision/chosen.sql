@@ -1,0 +1,2 @@
+-- Chosen: the class in first place.
+SELECT t.*, {{ rank }} AS chosen FROM {{ rows }} t
