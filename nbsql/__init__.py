@@ -1,5 +1,9 @@
 """Naive Bayes classification that runs as SQL inside your own database."""
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from nbsql import emit
 from nbsql.api.database import Database, connect, load
 from nbsql.api.demo import demo
@@ -23,3 +27,13 @@ __all__ = [
     "emit",
     "load",
 ]
+
+if TYPE_CHECKING:
+    from nbsql import sklearn as sklearn
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        """scikit-learn is an extra, and slow to import."""
+        if name == "sklearn":
+            return importlib.import_module("nbsql.sklearn")
+        raise AttributeError(f"module 'nbsql' has no attribute {name!r}")
