@@ -16,7 +16,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 import nbsql
 from nbsql.api.keywords import ModelKeywords
@@ -39,9 +39,16 @@ def customers(rows=300, seed=0):
     return frame, pd.Series(np.where(left, "left", "stayed"), frame.index, name="status")
 
 
-@parametrize_with_checks([Classifier()])
+EXCEPTIONS = {"check_classifiers_train": "One of its rows ties, and gets the greatest class."}
+
+
+@parametrize_with_checks([Classifier()], expected_failed_checks=lambda _: EXCEPTIONS)
 def test_scikit_learn_s_checks(estimator, check):
     check(estimator)
+
+
+def test_that_exception_is_met_where_nothing_ties():
+    check_classifiers_train("Classifier", Classifier("tuned"))
 
 
 def test_it_takes_every_model_option():
