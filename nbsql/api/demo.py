@@ -11,7 +11,7 @@ from nbsql.api.model import Model
 from nbsql.api.stored import OpenModel
 from nbsql.options import ModelOptions, RowOptions
 from nbsql.predict.fitted import Fitted
-from nbsql.present import verdict
+from nbsql.present import figure_tables, verdict
 from nbsql.present.blocks import Block, Document, Paragraph, Table, percent
 from nbsql.present.evaluation import Evaluation
 from nbsql.sessions.session import Watcher
@@ -59,7 +59,7 @@ class Demo(Document):
                 f" now held out at random, {len(self.holdouts.runs)} times."
             ),
             Paragraph(verdict.headline(self.holdouts), "lead"),
-            verdict.runs(self.holdouts),
+            figure_tables.run_histogram(self.holdouts),
             Paragraph("Next, on your own rows: nbsql evaluate FILE.csv --target COLUMN", "note"),
         ]
 

@@ -1,68 +1,24 @@
-"""The queries that score held-out rows and return only summaries."""
+"""A whole evaluation as one SELECT, which splits, learns and scores in the article's form."""
 
-from nbsql.data.values import key_of
 from nbsql.errors import UsageError
+from nbsql.evaluate import sums
 from nbsql.evaluate.groups import nests_ids
+from nbsql.evaluate.question import Question
 from nbsql.evaluate.splits import Grouping, Splits, rows_to_split
 from nbsql.model.spec import Spec
-from nbsql.options import DecisionOptions, ModelOptions
-from nbsql.pipeline import softmax
+from nbsql.options import ModelOptions
 from nbsql.pipeline.attr_class import attr_class
 from nbsql.pipeline.bins import Cutting
-from nbsql.pipeline.decision import Wanted, decision
-from nbsql.pipeline.outcomes import outcome_columns
 from nbsql.pipeline.priors import priors
 from nbsql.pipeline.raw_data import raw_data
 from nbsql.pipeline.scorer import ModelRelations, Scorer
 from nbsql.pipeline.strays import stray_guards
 from nbsql.pipeline.weights import Counted, weights
-from nbsql.query.constants import numbers
-from nbsql.query.dialect import Dialect, fail
-from nbsql.query.expressions import choose
-from nbsql.query.guards import insist_on_none
-from nbsql.query.relation import CLASS, WEIGHT, Relation
+from nbsql.query.dialect import Dialect
+from nbsql.query.guards import insist, insist_on_none
+from nbsql.query.relation import Relation
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql, Statement, sql
-
-RESOLUTION = 256  # histogram buckets for each unit of ln(1 + |log odds|)
-LEAST_PROBABILITY = 1e-15  # that log loss takes
-NO_ROWS = "There are no labelled rows to evaluate on."
-
-
-def log_loss(dialect: Dialect, probability: Sql) -> Sql:
-    clipped = dialect.greatest([probability, dialect.literal(LEAST_PROBABILITY)])
-    return sql("(-{}({}))", dialect.ln, clipped)
-
-
-def summary(held: Relation, scorer: Scorer, options: DecisionOptions) -> Statement:
-    """Rows of (part, split, actual, outcome, freq, amount): see evaluate/parts.sql."""
-    dialect, weighted = held.dialect, WEIGHT in held.marks
-    wanted = Wanted(
-        carried=outcome_columns(held, scorer.classes),
-        scores_of=[dialect.literal(label) for label in scorer.classes],
-        reads_total_often=True,
-    )
-    rows = decision(held, scorer, options, wanted)
-    scores = [sql("s{}", rank) for rank in range(1, len(scorer.classes) + 1)]
-    parts = rows.render(
-        "evaluate/parts",
-        weighted=weighted,
-        score=choose(Sql("CASE WHEN k = 0 THEN actual ELSE k END"), scores),
-        parts=numbers(dialect, "k", range(len(scores) + 1)),
-    )
-    probability = softmax.probability(dialect, Sql("score"))
-    chances = rows.render("evaluate/chances", weighted=weighted, probability=probability)
-    rows = rows.with_stage("Parts", parts, barrier=dialect.barrier)
-    rows = rows.with_stage("Chances", chances, barrier=dialect.barrier)
-    doubt = [Sql("CASE WHEN p < 0.5 THEN p ELSE 1 - p END"), dialect.literal(1e-300)]
-    select = rows.render(
-        "evaluate/summary",
-        weighted=weighted,
-        resolution=RESOLUTION,
-        doubt=dialect.greatest(doubt),
-        loss=log_loss(dialect, Sql("p")),
-    )
-    return rows.statement("Fit", select)
 
 
 def refuse_own_rows(source: Source, test: Source) -> None:
@@ -78,9 +34,8 @@ def verdict(
     test: Source | None,
     spec: Spec,
     learning: ModelOptions,
-    options: DecisionOptions,
+    question: Question,
 ) -> Statement:
-    """A whole evaluation in one SELECT, in the article's vertical form."""
     guards = stray_guards(source, spec, labelled=True)
     if test:
         trained = with_model(raw_data(Relation.of(source), spec), spec, learning)
@@ -92,24 +47,24 @@ def verdict(
         splits = Splits.draw(rows, exact=None, runs=range(source.split.repeats))
         held = splits.held(after=with_model(splits.training(), spec, learning))
         guards += grouping_guards(source)
+    if question.named_classes:
+        guards.append(has_classes(source.dialect, question.named_classes))
 
     scorer = Scorer(
         spec=spec,
-        positive=key_of(options.positive, spec.target_kind, "--positive"),
+        positive=question.positive,
         relations=ModelRelations(bins=Sql("Bins") if spec.numeric else None),
         guards=guards,
     )
-    rows = decision(held, scorer, options, Wanted(carried=outcome_columns(held), scores_of=[CLASS]))
-    dialect = source.dialect
-    of_true_class = sql("COALESCE({}, 0)", softmax.probability(dialect, Sql("s1")))
-    select = rows.render(
-        "evaluate/verdict",
-        shape=scorer.shape(held.by_split),
-        n=Sql("t.n") if spec.weight else dialect.literal(1.0),
-        loss=log_loss(dialect, of_true_class),
-        refuse_no_rows=fail(dialect, NO_ROWS),
-    )
-    return rows.statement("Evaluate", select)
+    rows = sums.with_sums(held, scorer, question)
+    return sums.verdict(rows, question, weighted=bool(spec.weight))
+
+
+def has_classes(dialect: Dialect, labels: list[str]) -> Sql:
+    """A misspelt class would otherwise be passed over in silence."""
+    found = sql("COUNT(DISTINCT CASE WHEN class IN ({}) THEN class END)", dialect.literals(labels))
+    message = "A class that --cost or --positive names is not among the training rows."
+    return insist(dialect, sql("{} = {}", found, len(labels)), Sql("Priors k"), message)
 
 
 def with_model(rows: Relation, spec: Spec, options: ModelOptions) -> Relation:

@@ -8,21 +8,15 @@ from dataclasses import replace
 
 from nbsql.errors import Error, notice
 from nbsql.evaluate.groups import Groups
-from nbsql.evaluate.metrics import commonest_class
-from nbsql.evaluate.queries import NO_ROWS, log_loss
 from nbsql.evaluate.rounds import drawn_splits
+from nbsql.evaluate.sums import verdict, with_sums
 from nbsql.evaluate.test_table import overlap_warning
 from nbsql.evaluate.trial import Trial
 from nbsql.model.parameters import Parameters
-from nbsql.options import DecisionOptions
-from nbsql.pipeline import softmax
-from nbsql.pipeline.decision import Wanted, decision
-from nbsql.pipeline.outcomes import outcome_columns
 from nbsql.pipeline.raw_data import raw_data
-from nbsql.pipeline.scorer import Scorer
 from nbsql.pipeline.strays import stray_guards
-from nbsql.query.dialect import Dialect, fail
-from nbsql.query.expressions import choose, in_groups
+from nbsql.query.dialect import Dialect
+from nbsql.query.expressions import in_groups
 from nbsql.query.guards import insist
 from nbsql.query.relation import WEIGHT, Relation
 from nbsql.query.source import Source
@@ -35,7 +29,7 @@ MOST_UNIONS = 100  # SQLite takes 500 in a row
 MEND = "Use fewer splits, or run nbsql evaluate, which only needs SELECT."
 
 
-def replayed_verdict(trial: Trial, dialect: Dialect, options: DecisionOptions) -> Statement:
+def replayed_verdict(trial: Trial, dialect: Dialect) -> Statement:
     """`dialect` is the script's, which lacks any functions that the live session adds."""
     if trial.training.source.split.count > 1 and not dialect.can_nest_with:
         raise Error(f"{dialect.name} cannot score several such splits in one SELECT. {MEND}")
@@ -44,20 +38,14 @@ def replayed_verdict(trial: Trial, dialect: Dialect, options: DecisionOptions) -
         scorer = trial.scorer([model.in_order()])
         if not splits:  # the others read the same rows
             scorer = scorer.guarded(guards(trial, held.source))
-        splits.append(with_sums(held, scorer, model, options))
+        splits.append(with_sums(held, scorer, trial.question))
 
     query: Query = splits[0]
     sums = Sql("Sums")
     if len(splits) > 1:  # each has stages of the same names, and so a WITH of its own
         query = Query(dialect)
         sums = stacked([in_brackets(each.sql()) for each in splits])
-    select = query.render(
-        "evaluate/verdict_of_sums",
-        sums=sums,
-        weighted=WEIGHT in splits[0].marks,
-        refuse_no_rows=fail(dialect, NO_ROWS),
-    )
-    statement = query.statement("Evaluate", select)
+    statement = verdict(query, trial.question, WEIGHT in splits[0].marks, sums)
     longest = dialect.limits.statement_length
     if longest and len(statement.sql) > longest:
         raise Error(f"The weights make a longer statement than {dialect.name} takes. {MEND}")
@@ -94,25 +82,6 @@ def guards(trial: Trial, source: Source) -> list[Sql]:
         rows = sql("{} t", Relation.of(source).rows)
         result.append(insist(source.dialect, same_rows, rows, message))
     return result
-
-
-def with_sums(
-    held: Relation, scorer: Scorer, model: Parameters, options: DecisionOptions
-) -> Relation:
-    dialect, classes = held.dialect, list(scorer.classes)
-    wanted = Wanted(
-        carried=outcome_columns(held, classes),
-        scores_of=[dialect.literal(label) for label in classes],
-    )
-    scores = [sql("s{}", rank) for rank in range(1, len(classes) + 1)]
-    of_true_class = softmax.probability(dialect, choose(Sql("actual"), scores))
-    return decision(held, scorer, options, wanted).add(
-        "Sums",
-        "evaluate/sums",
-        n=Sql("t.n") if WEIGHT in held.marks else dialect.literal(1.0),
-        commonest=classes.index(commonest_class(model)) + 1,
-        loss=log_loss(dialect, sql("COALESCE({}, 0)", of_true_class)),
-    )
 
 
 def stacked(subqueries: Sequence[Sql]) -> Sql:

@@ -1,5 +1,6 @@
-"""Looks at the rows of --test, for what would make the verdict wrong or flattering."""
+"""Looks at test rows that no split drew, for what would make the verdict wrong or flattering."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from nbsql.data.columns import match_name
@@ -13,6 +14,7 @@ from nbsql.query.cell import Cell
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql
 from nbsql.query.templates import statement
+from nbsql.sessions.session import Session
 from nbsql.sources.checks import count_rows, refuse_strays
 from nbsql.train.labels import Labels
 from nbsql.train.training import Training
@@ -20,10 +22,12 @@ from nbsql.train.training import Training
 MOST_COMPARED = 30  # features
 
 
-def labels_of(training: Training, test: Source) -> dict[str, float]:
-    spec, known = training.spec, training.class_rows
-    refuse_strays(training.session, test, replace(spec, features=()), labelled=True)
-    labels = Labels(training.session, test, spec).class_rows
+def labels_of(
+    session: Session, test: Source, spec: Spec, known: Mapping[str, float]
+) -> dict[str, float]:
+    """`known` are the classes of training."""
+    refuse_strays(session, test, replace(spec, features=()), labelled=True)
+    labels = Labels(session, test, spec).class_rows
     if not labels:
         raise Error(f"The test rows have no labels: no row of {test.name} has a {spec.target!r}.")
     if not labels.keys() & known.keys():
@@ -31,9 +35,9 @@ def labels_of(training: Training, test: Source) -> dict[str, float]:
             f"No label of {test.name} occurs in training: it has {listed(sorted(labels), 3)},"
             f" where training has {listed(sorted(known), 3)}. Spell them alike."
         )
-    if unlabelled := count_rows(training.session, test) - sum(labels.values()):
+    if unlabelled := count_rows(session, test) - sum(labels.values()):
         notice(f"Left out {unlabelled:,.0f} of the test rows for having no label.")
-    check_classes(replace(spec, priors={}), list(known | labels))
+    check_classes(replace(spec, priors={}), list({**known, **labels}))
     if strangers := sorted(labels.keys() - known.keys()):
         notice(
             f"Training never saw the test labels {listed(strangers)}, so those rows count as wrong."

@@ -7,8 +7,9 @@ from typing import Self
 from nbsql.errors import Error
 from nbsql.evaluate import test_table
 from nbsql.evaluate.groups import Groups, find_groups
+from nbsql.evaluate.question import Question
 from nbsql.evaluate.rounds import Round, round_on_table, rounds
-from nbsql.model.parameters import Counts, Parameters, ranked
+from nbsql.model.parameters import Counts, Parameters
 from nbsql.model.spec import NOTHING, PRIOR
 from nbsql.options import DecisionOptions
 from nbsql.pipeline.scorer import Scorer
@@ -25,23 +26,22 @@ class Trial:
     training: Training
     tested: Source | Groups  # the rows of --test, or else the groups that splits deal out
     labelled_rows: float  # that may be tested
-    classes: list[str]  # of either side
-    positive: str | None
+    question: Question
 
     @classmethod
-    def of(cls, training: Training, test: Source | None, decision: DecisionOptions) -> Self:
+    def of(
+        cls, training: Training, test: Source | None, decision: DecisionOptions, top: int | None
+    ) -> Self:
         training = with_classes_checked(training)
         known = classes_alone(training)
         held_labels = training.class_rows
         if test:
             test = spelt_for(test, known, labelled=True)
-            held_labels = test_table.labels_of(training, test)
-        classes = ranked(training.class_rows | held_labels, training.spec.target_kind)
-        positive = None
-        if decision.cutoff or decision.positive is not None:
-            positive = known.positive(decision.positive)
-        tested = test or find_groups(training)
-        return cls(training, tested, sum(held_labels.values()), classes, positive)
+            held_labels = test_table.labels_of(
+                training.session, test, training.spec, training.class_rows
+            )
+        question = Question.of(known, decision, top, held_labels)
+        return cls(training, test or find_groups(training), sum(held_labels.values()), question)
 
     def rounds(self) -> Iterator[Round]:
         training, tested = self.training, self.tested
@@ -56,8 +56,8 @@ class Trial:
             yield each
 
     def scorer(self, models: list[Parameters]) -> Scorer:
-        weights = method_named(self.training.spec.method).weights(models, self.classes)
-        return Scorer.of(weights, self.positive)
+        weights = method_named(self.training.spec.method).weights(models, self.question.classes)
+        return Scorer.of(weights, self.question.positive)
 
 
 def classes_alone(training: Training) -> Parameters:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from nbsql.evaluate.metrics import Bucket
+from nbsql.evaluate.histograms import Histogram
 from nbsql.present import curves
 from nbsql.present.curves import Points
 
@@ -26,7 +26,7 @@ SHARE_LIMITS = (-0.02, 1.02)
 class Series:
     """One class."""
 
-    histogram: Sequence[Bucket]
+    histogram: Histogram
     colour: str
 
 
@@ -34,7 +34,7 @@ class Series:
 class Chart:
     title: str
     caption: str
-    curve: Callable[[Sequence[Bucket]], Points]
+    curve: Callable[[Histogram], Points]
     x_label: str
     y_label: str
     guide: tuple[float, float] | None = None  # a dashed line's heights, at the left and the right

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, override
 
-from nbsql.evaluate.metrics import Figures
+from nbsql.evaluate.metrics import CalibrationRow, Figures, LiftRow, Run
 from nbsql.present import verdict
 from nbsql.present.blocks import Block, Result
 from nbsql.query.sql import Statement
 
-ONLY_FOR_THE_REPORT = ("histograms", "model", "statements")
+ONLY_IF_ASKED = ("cost", "baseline_cost", "top_accuracy", "top")
 
 
 @dataclass
@@ -25,11 +25,13 @@ class Evaluation(Figures, Result):
 
     @override
     def as_dict(self) -> dict[str, Any]:
-        result = {
-            name: value for name, value in vars(self).items() if name not in ONLY_FOR_THE_REPORT
-        }
+        result = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        for name in ONLY_IF_ASKED:
+            if result[name] is None:
+                del result[name]
         result["classes"] = {label: asdict(figures) for label, figures in self.classes.items()}
-        result["runs"] = [asdict(run) for run in self.runs]
+        for name in "calibration", "lift", "runs":
+            result[name] = [asdict(row) for row in result[name]]
         return result
 
     @override
@@ -49,7 +51,22 @@ class Evaluation(Figures, Result):
         for label, counts in self.confusion.items():
             for predicted, count in counts.items():
                 yield "confusion", label, predicted, count
+        for tenth in self.calibration:
+            yield from table_row(f"calibration_{100 * tenth.low:.0f}", self.calibrated, tenth)
+        for step in self.lift:
+            yield from table_row(f"lift_{100 * step.top:.0f}", self.positive, step)
+        for number, run in enumerate(self.runs, 1):
+            yield from table_row(f"run_{number}", None, run)
 
     @override
     def blocks(self) -> list[Block]:
         return verdict.blocks(self)
+
+
+def table_row(
+    prefix: str, label: str | None, row: CalibrationRow | LiftRow | Run
+) -> Iterator[tuple[Any, ...]]:
+    """Its cells as metrics, such as lift_10_cutoff."""
+    for name, value in vars(row).items():
+        if value is not None and name not in ("low", "high", "top"):  # the prefix has those
+            yield f"{prefix}_{name}", label, None, value

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbsql.errors import Error, UsageError, missing_extra
 from nbsql.files.whole_files import check_folder, whole_file
-from nbsql.present import html, verdict
+from nbsql.present import figure_tables, html, verdict
 from nbsql.present.blocks import COLOURS, largest
 from nbsql.present.charts import CHARTS, Series
 from nbsql.present.evaluation import Evaluation
@@ -38,9 +38,9 @@ def write(evaluation: Evaluation, path: Path) -> None:
     spec = evaluation.model.spec
     page = html.render(
         "report.html",
-        title=f"Predicting {spec.target} in {spec.source}",
+        title=f"Predicting {spec.target} in {evaluation.judged_on or spec.source}",
         opening=verdict.opening(evaluation),
-        details=verdict.details(evaluation),
+        details=figure_tables.details(evaluation),
         legend=legend,
         charts=CHARTS if series else (),
         series=series,
@@ -64,5 +64,5 @@ def curve_classes(evaluation: Evaluation) -> tuple[dict[str, str], list[str]]:
     if len(evaluation.classes) == 2 and evaluation.positive in flaws:
         return {evaluation.positive: COLOURS[0]}, []
     coloured = dict(zip(largest(flaws, len(COLOURS)), COLOURS, strict=False))
-    grey = [label for label in largest(flaws, verdict.MOST_CLASSES) if label not in coloured]
+    grey = [label for label in largest(flaws, figure_tables.MOST_CLASSES) if label not in coloured]
     return coloured, grey

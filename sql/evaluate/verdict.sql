@@ -1,12 +1,12 @@
-{# The headline figures, for a script. #}
+{# The headline figures of a script, from one or more rows of Sums. #}
 SELECT
-  COUNT(*) AS {{ "rows" | ident }},
-  SUM(CASE WHEN k.class = t.actual THEN {{ n }} ELSE 0 END) / SUM({{ n }}) AS accuracy,
-  SUM(CASE WHEN c.class = t.actual THEN {{ n }} ELSE 0 END) / SUM({{ n }}) AS baseline_accuracy,
-  SUM({{ n }} * {{ loss }}) / SUM({{ n }}) AS log_loss
-FROM Decision t
-LEFT JOIN Priors k ON k.class_rank = t.winner{% if shape.split %} AND k.split = t.split{% endif +%}
-JOIN (
-  SELECT k.*, ROW_NUMBER() OVER ({{ shape.per_split }}ORDER BY freq DESC, class_rank DESC) AS place FROM Priors k
-) c ON c.place = 1{% if shape.split %} AND c.split = t.split{% endif +%}
-HAVING CASE WHEN COUNT(*) > 0 THEN 1 ELSE {{ refuse_no_rows }} END = 1
+  {% if weighted %}SUM(n){% else %}CAST(SUM(scored) AS {{ BIGINT }}){% endif %} AS {{ "rows" | ident }},
+  SUM(correct) / SUM(n) AS accuracy,
+  SUM(guessed) / SUM(n) AS baseline_accuracy,
+  SUM(loss) / SUM(n) AS log_loss,
+  SUM(baseline_loss) / SUM(n) AS baseline_log_loss{% if costs %},
+  SUM(model_cost) / SUM(n) AS cost,
+  SUM(baseline_cost) / SUM(n) AS baseline_cost{% endif %}{% if top %},
+  SUM(among_top) / SUM(n) AS top_accuracy{% endif +%}
+FROM {{ sums }} s
+HAVING CASE WHEN SUM(scored) > 0 THEN 1 ELSE {{ refuse_no_rows }} END = 1

@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 from samples import MIXED_COLUMNS, PAIRED, chances, flat, mixed, paired
+from scripted_figures import script_figures
 
 from nbsql import emit
 
@@ -38,4 +39,4 @@ def test_a_script_with_test_rows_gives_the_live_figures(engine, connected, decis
     live = db.evaluate("t", **options)
     (figures,) = engine.select(emit.evaluate("t", **site, **options))
     assert live.rows == sum(row[-1] is not None for row in mixed(30, seed=3))
-    assert figures == approx((live.rows, live.accuracy, live.baseline_accuracy, live.log_loss))
+    assert figures == approx(script_figures(live))

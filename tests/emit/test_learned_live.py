@@ -4,6 +4,7 @@ import pytest
 from conftest import only_on
 from pytest import approx
 from samples import MIXED_COLUMNS, PAIRED, chances, flat, mixed, paired
+from scripted_figures import script_figures
 
 import nbsql
 from nbsql import emit
@@ -61,7 +62,7 @@ def assert_live_figures(engine, **options):
     assert max(map(len, script.splitlines())) <= 160
     assert engine.tables() == tables
     (figures,) = engine.select(script)
-    expected = (live.rows, live.accuracy, live.baseline_accuracy, live.log_loss)
+    expected = script_figures(live)
     assert figures == approx(expected, abs=1e-9)
 
 

@@ -34,7 +34,7 @@ def db(tmp_path, monkeypatch):
         ("fit", {"source": "absent.db"}, "--columns takes the place of SOURCE"),
         ("fit", {"dialect": None}, "--columns goes with --dialect"),
         ("fit", {"smoothing": "laplace", "floor": 0.01}, "--floor has no effect"),
-        ("evaluate", {"model": "m"}, "not to emit evaluate"),
+        ("evaluate", {"model": "m"}, "must read the model"),
         ("evaluate", {"report": "r.html"}, "cannot write --report"),
         ("evaluate", {"positive": "a"}, "--positive goes with --cutoff"),
         ("evaluate", {"source": "absent.db"}, "--columns takes the place of SOURCE"),

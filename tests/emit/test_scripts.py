@@ -11,6 +11,7 @@ import tsql_parser
 from conftest import ROOT
 from pytest import approx
 from samples import KEYED_T, LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, flat, keyed, mixed
+from scripted_figures import script_figures
 
 import nbsql
 from nbsql import emit
@@ -276,6 +277,4 @@ def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp
     assert flat(sorted(run(scripts["inline"]))) == expected
     assert len(run(scripts["explain"])) == 24 * 4
     live = db.evaluate("t", target="lens", id="id", folds=3)
-    assert run(scripts["evaluate"])[0] == approx(
-        (24, live.accuracy, live.baseline_accuracy, live.log_loss)
-    )
+    assert run(scripts["evaluate"])[0] == approx(script_figures(live))

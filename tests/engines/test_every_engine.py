@@ -7,6 +7,7 @@ import engines
 import pytest
 from pytest import approx
 from samples import LENS_COLUMNS, LENSES, MIXED_COLUMNS, chances, flat, mixed
+from scripted_figures import script_figures
 
 import nbsql
 
@@ -143,9 +144,7 @@ def test_blind_scripts_equal_a_live_run(writing_engine, reference):
 
     live = reference.evaluate("train", target="class", id="id", folds=3)
     (figures,) = engine.select(nbsql.emit.evaluate("train", folds=3, **blind))
-    assert figures == approx(
-        (live.rows, live.accuracy, live.baseline_accuracy, live.log_loss), abs=1e-9
-    )
+    assert figures == approx(script_figures(live), abs=1e-9)
 
     saved = engine.select(nbsql.emit.export(dialect=engine.name, model="nb_train"))
     (engine.folder / "saved.csv").write_text("line\n" + "\n".join(line for (line,) in saved))

@@ -6,6 +6,7 @@ import duckdb
 import pandas as pd
 import pytest
 from pytest import approx
+from scripted_figures import script_figures
 
 import nbsql
 
@@ -46,7 +47,7 @@ def test_rows_of_one_group_stay_together(engine, groups):
         (figures,) = engine.select(
             nbsql.emit.evaluate("t", source=db, **OPTIONS, **groups, **split)
         )
-        assert figures == approx((live.rows, live.accuracy, live.accuracy, live.log_loss))
+        assert figures == approx(script_figures(live))
     assert live.accuracy_interval[1] - live.accuracy_interval[0] > 0.4  # twelve patients
 
 
@@ -126,7 +127,7 @@ def test_test_where_is_a_holdout_of_those_rows(engine):
     result = db.evaluate("t", **options)
     assert (result.rows, result.confusion) == (60, apart.confusion)
     (figures,) = engine.select(nbsql.emit.evaluate("t", source=db, **options))
-    assert figures == approx((60, apart.accuracy, apart.baseline_accuracy, apart.log_loss))
+    assert figures == approx(script_figures(apart))
     for condition, cause in {"ward < 0": "No labelled row", "ward > 0": "Every labelled"}.items():
         with pytest.raises(nbsql.Error, match=cause):
             db.evaluate("t", **options | {"test_where": condition})

@@ -236,7 +236,7 @@ def test_blind_scripts(writing_engine, reference):
     assert counts(engine.connect().model("nb_t")) == counts(theirs)
     assert probabilities(engine.select(emit.predict("t", model="nb_t", **blind))) == scored(theirs)
     [figures] = engine.select(emit.evaluate("t", folds=3, **blind))
-    assert figures[-1] == approx(reference.evaluate("t", folds=3, **KEYED).log_loss)
+    assert figures[3] == approx(reference.evaluate("t", folds=3, **KEYED).log_loss)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import duckdb
 import pytest
 from pytest import approx
 from samples import MIXED_COLUMNS, T, chances, exact, flat, mixed, moment
+from scripted_figures import script_figures
 
 import nbsql
 from nbsql.query.sampling import LARGE
@@ -235,9 +236,7 @@ def test_splits_learned_together_equal_the_script(engine, split, options):
     db = engine.connect()
     live = db.evaluate("t", **options)
     (figures,) = engine.select(nbsql.emit.evaluate("t", source=db, **options))
-    assert figures == approx(
-        (live.rows, live.accuracy, live.baseline_accuracy, live.log_loss), abs=1e-9
-    )
+    assert figures == approx(script_figures(live), abs=1e-9)
 
 
 def test_a_held_out_row_is_never_learned_from(engine):

@@ -11,7 +11,7 @@ from sklearn import metrics
 
 import nbsql
 from nbsql.api.demo import LENSES
-from nbsql.evaluate.metrics import Bucket
+from nbsql.evaluate.histograms import Bucket
 from nbsql.present import curves
 
 LABELS = ["<script>document.title='run'</script>", r"$\frac$ 猫🙂", "\x1b[31m\u202e"]
@@ -48,14 +48,15 @@ def test_a_browser_shows_labels_as_text(page, tmp_path):
 
 
 def test_curves():
-    histogram = [Bucket(0.95, 3, 1), Bucket(0.91, 1, 0), Bucket(0.2, 1, 4)]
+    counts = [(0.95, 3, 1), (0.91, 1, 0), (0.2, 1, 4)]
+    histogram = [Bucket(p, yes, no, p, p, int(p * 10)) for p, yes, no in counts]
     truth, chances = [1, 1, 1, 0, 1, 1, 0, 0, 0, 0], [0.95] * 4 + [0.91] + [0.2] * 5
     false, true, _ = metrics.roc_curve(truth, chances, drop_intermediate=False)
     assert curves.roc(histogram) == list(zip(false, true, strict=True))
     precision, recall, _ = metrics.precision_recall_curve(truth, chances)
     assert curves.precision_recall(histogram)[1:] == [*zip(recall, precision, strict=True)][-2::-1]
     assert curves.lift(histogram)[1:] == [(0.4, 1.5), (0.5, 1.6), (1, 1)]
-    assert curves.calibration(histogram) == [(pytest.approx(0.942), 0.8), (0.2, 0.2)]
+    assert curves.calibration(histogram) == [(0.2, 0.2), (pytest.approx(0.942), 0.8)]
 
 
 def test_one_held_out_row_has_no_curves(cli, tmp_path):
