@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql
+ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql,dbt
 BENCH_ENGINES ?= postgresql,mariadb
 DATA ?= ../shared/data/clean
 LOWEST := $(VENV)/lowest

@@ -6,17 +6,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbsql.api.readers import refuse_file_options, rows_for_model
-from nbsql.api.requests import ExplainRequest, PredictRequest, ScoreRequest, ScriptRequest
+from nbsql.api.requests import (
+    ExplainRequest,
+    PredictRequest,
+    PredictScriptRequest,
+    Request,
+    ScoreRequest,
+    ScriptRequest,
+)
 from nbsql.api.rows import Rows
 from nbsql.api.stored import OpenModel
+from nbsql.data.columns import Table
 from nbsql.files.results import write_result
 from nbsql.model.predict_one import by_column
-from nbsql.options import Destination
 from nbsql.pipeline.strays import stray_guards
 from nbsql.predict.checks import check_scoring
 from nbsql.predict.destination import check_file, checked_place, report_written
 from nbsql.predict.explanations import explanations
 from nbsql.predict.fitted import Fitted
+from nbsql.predict.obstacles import Intent, where_reads
 from nbsql.predict.outputs import Output
 from nbsql.predict.predictions import predictions
 from nbsql.predict.slices import in_slices
@@ -48,7 +56,7 @@ def score(model: OpenModel, request: ScoreRequest) -> Rows | None:
     with locked_rows(model, request) as rows:
         output = output_for(model, rows, request)
         if destination.in_database:
-            write_to_database(model, rows, output, destination)
+            write_to_database(model, rows, output, request)
             return None
         if destination.output:
             check_file(Path(destination.output), destination.replace, rows.reader, output)
@@ -96,9 +104,30 @@ def output_for(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> Ou
     def output(source: Source) -> Output:
         return query(model.fitted, source, request, followed)
 
-    if isinstance(request, PredictRequest) and request.destination.into:
+    into = request.destination.into
+    # The helpers that score slices could not see a table that this run has just made.
+    if (
+        isinstance(request, PredictRequest)
+        and into
+        and not where_reads(rows.source, Table.parse(into))
+    ):
         return in_slices(rows.session, rows.source, model.parameters.spec, output)
     return output(rows.source)
+
+
+def intent_of(request: ScoreRequest) -> Intent:
+    if isinstance(request, PredictRequest) and request.appending.append:
+        return "append"
+    return "replace" if request.destination.replace else "create"
+
+
+def is_for_dbt(request: Request) -> bool:
+    return isinstance(request, PredictScriptRequest) and request.dbt_choice.dbt
+
+
+def keeps_order(request: ScoreRequest) -> bool:
+    """A table or a view has none."""
+    return not (request.destination.in_database or is_for_dbt(request))
 
 
 def query(
@@ -109,7 +138,7 @@ def query(
     if isinstance(request, ScriptRequest) or request.destination.view:  # it will run without us
         scorer = scorer.guarded(stray_guards(source, scorer.spec))
     scorer = replace(scorer, positive=fitted.parameters.positive(request.decision.positive))
-    ordered = not request.destination.in_database
+    ordered = keeps_order(request)
     if isinstance(request, ExplainRequest):
         top = request.explaining.top
         return explanations(
@@ -127,9 +156,13 @@ def check_rows(model: OpenModel, rows: RowsToScore) -> None:
 
 
 def write_to_database(
-    model: OpenModel, rows: RowsToScore, output: Output, destination: Destination
+    model: OpenModel, rows: RowsToScore, output: Output, request: ScoreRequest
 ) -> None:
-    place = checked_place(destination, rows.reader, output, model.table_names)
+    intent, source = intent_of(request), rows.source
+    place = checked_place(request.destination, intent, rows.reader, output, model.table_names)
+    if intent == "append" and not place.exists and where_reads(source, place.table):
+        # --where cannot run until the table is made, so all of the rows are checked.
+        rows = replace(rows, source=replace(source, options=replace(source.options, where=None)))
     check_rows(model, rows)
     place.write(output)
 

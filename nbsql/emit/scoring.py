@@ -1,5 +1,6 @@
 """The scripts of predict and explain."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nbsql.api import scoring
@@ -8,6 +9,7 @@ from nbsql.api.stored import OpenModel, is_model_file
 from nbsql.data.columns import Column, Table
 from nbsql.data.values import key_of
 from nbsql.emit import agreement
+from nbsql.emit.dbt import dbt_model, dbt_source, refuse_jinja_in_model
 from nbsql.emit.site import Site, open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
 from nbsql.model.choosing import build_spec
@@ -31,6 +33,8 @@ def score_script(request: ScoreScriptRequest) -> str:
     name = request.choice.model
     if is_model_file(name):
         refuse_idle_source(request)
+    elif scoring.is_for_dbt(request):
+        refuse_jinja_in_model(name)
     with open_site(request) as site:
         model = site.readable_model(name)
         if model:
@@ -49,13 +53,25 @@ def known_output(site: Site, request: ScoreScriptRequest, model: OpenModel) -> O
     if isinstance(request, PredictScriptRequest):
         agreement.refuse_other_classes(request.labels.classes, model)
 
-    kinds = model.fitted.kinds
-    rows = ScriptRows.of(request)
-    if not (site.reader or rows.declared or rows.options.long):
-        rows = replace(rows, declared=columns_as_fitted(model))
-    source = spelt_for(source_for(site, rows, Reading(kinds, strict=False)), model.parameters)
+    reading = Reading(model.fitted.kinds, strict=False)
+    source = rows_to_score(site, request, reading, columns_as_fitted(model))
+    source = spelt_for(source, model.parameters)
     followed = None if request.inlining.inline else model.tables
     return scoring.query(model.fitted, source, request, followed)
+
+
+def rows_to_score(
+    site: Site, request: ScoreScriptRequest, reading: Reading, as_fitted: Sequence[Column] = ()
+) -> Source:
+    """`as_fitted` are the model's columns, for rows of which nothing else is known."""
+    rows = ScriptRows.of(request)
+    if rows.options.long:
+        as_fitted = ()
+    if not (site.reader or rows.declared):
+        rows = replace(rows, declared=as_fitted)
+    if scoring.is_for_dbt(request):
+        return dbt_source(site, rows, reading, as_fitted)
+    return source_for(site, rows, reading)
 
 
 def columns_as_fitted(model: OpenModel) -> list[Column]:
@@ -69,12 +85,12 @@ def columns_as_fitted(model: OpenModel) -> list[Column]:
 
 def blind_output(site: Site, request: ScoreScriptRequest, tables: ModelTables) -> Output:
     """Scores with a model of which nothing is known but what the options declare."""
-    source = source_for(site, ScriptRows.of(request), Reading())
+    source = rows_to_score(site, request, Reading())
     require(source.ids, "A blind script over a model in tables needs a unique --id.")
     agreement.note_unchecked(request)
     target = declared_target(source, request.learning)
     spec = declared_spec(source, request.learning, target)
-    ordered = not request.destination.in_database
+    ordered = scoring.keeps_order(request)
     if isinstance(request, ExplainRequest):
         scorer = blind_scorer(tables, source, spec, request.decision)
         return explanations(source, scorer, request.decision, request.explaining.top, ordered)
@@ -106,12 +122,18 @@ def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec
 def script_of(
     site: Site, request: ScoreScriptRequest, output: Output, model_tables: list[Table]
 ) -> str:
-    destination = request.destination
-    plan = scripted(output, destination, model_tables)
-    if site.connected and destination.replace:
-        checked_place(destination, site.connected, output, model_tables)
-    reads = [named_in_header(output.source)]
-    if not request.inlining.inline:
-        reads += [table for table in model_tables if not table.name.endswith("_attrclass")]
+    followed = [] if request.inlining.inline else model_tables
+    followed = [table for table in followed if not table.name.endswith("_attrclass")]
+    if scoring.is_for_dbt(request):
+        return dbt_model(output, followed)
+
+    destination, intent = request.destination, scoring.intent_of(request)
+    plan = scripted(output, destination, intent, model_tables)
+    if site.connected and intent != "create":
+        checked_place(destination, intent, site.connected, output, model_tables)
+    reads = [named_in_header(output.source), *followed]
     creates = [place for place in (destination.into, destination.view) if place]
-    return script(plan, request.verb.removeprefix("emit "), reads, creates, destination.replace)
+    job = request.verb.removeprefix("emit ")
+    if intent == "append":
+        job = "append by id" if output.source.ids else "append"
+    return script(plan, job, reads, creates, destination.replace)

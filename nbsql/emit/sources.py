@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from nbsql.api.requests import RowsScriptRequest
+from nbsql.api.scoring import is_for_dbt
 from nbsql.data.columns import Column, Kind, Table
 from nbsql.emit.site import Site
 from nbsql.errors import UsageError
 from nbsql.options import RowOptions, SplitOptions, names_of, pairs_of, require
+from nbsql.query.dbt import refuse_references
 from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
 from nbsql.sources.reader import Reader
@@ -27,7 +29,10 @@ class ScriptRows:
 
     @classmethod
     def of(cls, request: RowsScriptRequest, split: SplitOptions = SplitOptions()) -> ScriptRows:
-        return cls(request.rows_in(request.table), declared_columns(request), split)
+        options = request.rows_in(request.table)
+        if not is_for_dbt(request):
+            refuse_references(options)
+        return cls(options, declared_columns(request), split)
 
 
 def declared_columns(request: RowsScriptRequest) -> list[Column]:

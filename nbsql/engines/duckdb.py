@@ -134,6 +134,12 @@ class DuckDB(WritingDialect):
         return self.element([*numbers, 0.0], sql("LEAST({}, {})", index, len(numbers) + 1))
 
     @override
+    def take_turn(self, table: Table) -> list[Sql]:
+        """There are no locks, but of two transactions that create one name the second fails."""
+        name = self.identifier(table.renamed(f"{table.name}_nbsql_turn"))
+        return [sql("CREATE TABLE {} (turn INTEGER)", name), sql("DROP TABLE {}", name)]
+
+    @override
     def lock_model(self, info: Table) -> Sql | None:
         return None
 

@@ -13,6 +13,8 @@ from nbsql.sessions.alchemy import AlchemySession
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.session import Described
 
+SECONDS_IN_A_YEAR = 365 * 86400
+
 
 class MariaDB(WritingDialect):
     name = "mariadb"
@@ -23,7 +25,7 @@ class MariaDB(WritingDialect):
     )
     limits = Limits(name_bytes=64, category_length=255, statement_length=16_000_000)
     tuning = Tuning(bundle_cells=3000)
-    transactions = Transactions(survive_errors=True)
+    transactions = Transactions(survive_errors=True, vary_by_table=True)
     client = Client(command="mariadb DATABASE < SCRIPT", preamble="SET NAMES utf8mb4;")
 
     name_quotes = "``"
@@ -32,6 +34,7 @@ class MariaDB(WritingDialect):
     constants_style: ConstantsStyle = "union of values"
     barrier = Sql("LIMIT 18446744073709551615")
     random = Sql("RAND()")
+    deletes_by_join = True
     catalog = "mysql"
     current_schema = Sql("DATABASE()")
     now = Sql("UTC_TIMESTAMP()")
@@ -125,6 +128,29 @@ class MariaDB(WritingDialect):
     @override
     def index_definitions(self, columns: Sql) -> list[Sql]:
         return [Sql("line SERIAL PRIMARY KEY"), sql("KEY ({})", columns)]
+
+    @override
+    def exact_id(self, x: Sql) -> Sql:
+        """Even utf8mb4_bin ignores trailing spaces, and a binary id is no text to convert."""
+        text = sql("CAST(CONVERT({} USING utf8mb4) AS BINARY)", x)
+        return sql("IF(CHARSET({x}) = 'binary', CAST({x} AS BINARY), {text})", x=x, text=text)
+
+    @override
+    def digest(self, exact: Sql) -> Sql:
+        return sql("CRC32({})", exact)
+
+    @override
+    def take_turn(self, table: Table) -> list[Sql]:
+        return [sql("DO GET_LOCK({}, {})", self._lock_name(table), SECONDS_IN_A_YEAR)]
+
+    @override
+    def end_turn(self, table: Table) -> list[Sql]:
+        return [sql("DO RELEASE_LOCK({})", self._lock_name(table))]
+
+    def _lock_name(self, table: Table) -> Sql:
+        """It may have 64 characters. Tables that share their work tables share it too."""
+        batch = self.literal(self.work_table(table, "").name.lower())
+        return sql("CONCAT('nbsql ', CRC32({}), ' ', CRC32({}))", self.catalog_schema(table), batch)
 
     @override
     def swap_tables(self, table: Table, new: Table, old: Table) -> Sql:

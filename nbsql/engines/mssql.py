@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import override
 
 from nbsql.data.columns import Table
-from nbsql.query.dialect import CONTROL, Dialect
+from nbsql.query.dialect import CONTROL, Dialect, in_message
 from nbsql.query.facts import Client, Limits, Transactions, Types
 from nbsql.query.sql import Sql, sql
 from nbsql.query.writing import WritingDialect, in_brackets, with_stages
@@ -31,6 +31,7 @@ class SQLServer(WritingDialect):
     name_quotes = "[]"
     mangled = CONTROL + "$"
     ln = Sql("LOG")
+    deletes_by_join = True
     catalog = "mssql"
     recursive = Sql()
     can_nest_with = False
@@ -55,6 +56,11 @@ class SQLServer(WritingDialect):
         return self.to_text(text)
 
     exact_constant = exact_string
+
+    @override
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """Without a length, a table made from it would only fit today's classes."""
+        return sql("CAST({} AS NVARCHAR(450))", exact)
 
     @override
     def concat(self, left: Sql, right: Sql) -> Sql:
@@ -167,6 +173,16 @@ class SQLServer(WritingDialect):
     @override
     def delete_all(self, table: Table) -> Sql:
         return sql("DELETE FROM {} WITH (TABLOCKX)", self.identifier(table))
+
+    @override
+    def take_turn(self, table: Table) -> list[Sql]:
+        name = self.quote_text("nbsql " + in_message(table.name.lower()))
+        return [sql("EXEC sp_getapplock @Resource = {}, @LockMode = 'Exclusive'", name)]
+
+    @override
+    def exact_id(self, x: Sql) -> Sql:
+        """Every collation ignores trailing spaces."""
+        return self.concat(self.to_text(x), self.literal("."))
 
 
 ENGINE = Engine(

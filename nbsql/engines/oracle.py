@@ -67,6 +67,11 @@ class Oracle(WritingDialect):
         return self.exact_text(text)
 
     @override
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """Without a length, a table made from it would only fit today's classes."""
+        return sql("CAST({} AS VARCHAR2(1000))", exact)
+
+    @override
     def trim_spaces(self, text: Sql) -> Sql:
         return sql("RTRIM({}, ' ')", text)
 

@@ -1,6 +1,7 @@
 """PostgreSQL."""
 
 import functools
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
@@ -177,6 +178,11 @@ class PostgreSQL(WritingDialect):
     @override
     def lock_table(self, table: Table) -> Sql:
         return sql("LOCK TABLE {} IN EXCLUSIVE MODE", self.identifier(table))
+
+    @override
+    def take_turn(self, table: Table) -> list[Sql]:
+        key = zlib.crc32(f"nbsql {table.name.lower()}".encode())
+        return [sql("DO $nbsql$ BEGIN PERFORM PG_ADVISORY_XACT_LOCK({}); END $nbsql$", key)]
 
 
 # Compiling hundreds of small expressions costs more than it saves, and the planner takes scoring

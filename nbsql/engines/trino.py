@@ -28,6 +28,11 @@ class Trino(WritingDialect):
     now = Sql("CAST(CURRENT_TIMESTAMP AT TIME ZONE 'UTC' AS TIMESTAMP)")
 
     @override
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """A literal has a length, so a table made from it would only fit today's classes."""
+        return self.to_text(exact)
+
+    @override
     def trim_spaces(self, text: Sql) -> Sql:
         return sql("RTRIM({}, ' ')", text)
 

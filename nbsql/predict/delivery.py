@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nbsql.data.columns import Table
+from nbsql.data.columns import Column, Table
 from nbsql.predict.outputs import Output
 from nbsql.query.plan import COUNT, Plan, drop, step
 from nbsql.query.sql import Sql, Statement, finish, join, sql
@@ -25,6 +25,11 @@ class Delivery:
     @property
     def columns(self) -> list[Sql]:
         return [self.dialect.identifier(name) for name in self.output.names]
+
+    @property
+    def ids(self) -> list[Column]:
+        """The result's first columns, under the names that they have there."""
+        return self.output.columns[: len(self.output.source.ids)]
 
     def work_table(self, purpose: str) -> Table:
         return self.dialect.work_table(self.table, purpose)
@@ -96,6 +101,11 @@ class Delivery:
             rows = select_from(dialect.identifier(staged))
             steps.append(Query(dialect).insert_into(table, self.columns, rows))
         return step("Replace", steps, REFILLING)
+
+    def probe_table(self) -> Statement:
+        """Fails unless the table has the result's columns, for an engine without a catalog."""
+        template = "predict/replace/probe_table"
+        return statement(self.dialect, "Check", template, table=self.table, columns=self.columns)
 
     def count(self, table: Table) -> Statement:
         return statement(self.dialect, COUNT, "predict/replace/count", table=table)

@@ -8,8 +8,16 @@ from nbsql.data.columns import Table
 from nbsql.errors import UsageError, log, notice
 from nbsql.files.output import check_writable, columns_of_rows
 from nbsql.options import Destination
+from nbsql.predict.appending import Append
 from nbsql.predict.delivery import Delivery
-from nbsql.predict.obstacles import Obstacle, numbered_obstacle, obstacle_query, refuse_named_source
+from nbsql.predict.differences import other_columns, refuse_other_types
+from nbsql.predict.obstacles import (
+    Intent,
+    Obstacle,
+    numbered_obstacle,
+    obstacle_query,
+    refuse_named_source,
+)
 from nbsql.predict.outputs import Output
 from nbsql.query.plan import Plan
 from nbsql.query.sql import finish
@@ -26,13 +34,19 @@ class Place:
     table: Table
     is_view: bool
     exists: bool
+    intent: Intent
 
     def write(self, output: Output) -> None:
         written = self.session.apply(self.plan(output))
-        report_written(self.table, written)
+        if written:
+            report_written(self.table, written.rows, written.replaced)
+        else:
+            report_written(self.table, None)
 
     def plan(self, output: Output) -> Plan:
         delivery = Delivery(output, self.table)
+        if self.intent == "append":
+            return Append(delivery, scripted=False, may_be_missing=not self.exists).plan()
         if self.is_view:
             return delivery.as_view(replacing=self.exists)
         if not self.exists or not delivery.dialect.can_delete:
@@ -43,15 +57,22 @@ class Place:
         return delivery.as_new_table(replacing=True)
 
 
-def report_written(place: object, rows: int | None) -> None:
+def report_written(place: object, rows: int | None, replaced: int = 0) -> None:
     if rows is None:
         log.info("Wrote %s.", place)
-    else:
-        log.info("Wrote %s %s to %s.", f"{rows:,}", "row" if rows == 1 else "rows", place)
+        return
+    message = f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {place}"
+    if replaced:
+        message += f", replacing {replaced:,} earlier {'row' if replaced == 1 else 'rows'}"
+    log.info("%s.", message)
 
 
 def checked_place(
-    destination: Destination, reader: Reader | None, output: Output, model_tables: Sequence[Table]
+    destination: Destination,
+    intent: Intent,
+    reader: Reader | None,
+    output: Output,
+    model_tables: Sequence[Table],
 ) -> Place:
     """For --into or --view."""
     if reader is None or reader.in_memory:
@@ -61,27 +82,40 @@ def checked_place(
     session, is_view = reader.session, bool(destination.view)
     writable(session.dialect, "Use --output FILE.")
     named = Table.parse(destination.into or destination.view or "")
-    refuse_named_source(output.source, named, destination.replace, model_tables)
+    refuse_named_source(output.source, named, intent, model_tables)
     with session.transaction():
         table = session.locate(named)
-        if table and not destination.replace:
+        place = Place(session, table or named, is_view, exists=table is not None, intent=intent)
+        if table is None:
+            return place
+        if intent == "create":
             raise Obstacle.EXISTS.error(named)
-        if table and (obstacle := find_obstacle(session, output, table, is_view)):
-            raise obstacle.error(named)
-    return Place(session, table or named, is_view, exists=table is not None)
+        obstacle = find_obstacle(place, output)
+        if obstacle is Obstacle.OTHER_COLUMNS:
+            raise other_columns(session, output, table)
+        if obstacle:
+            raise obstacle.error(named, intent)
+        if intent == "append":
+            refuse_other_types(session, output, table)
+    return place
 
 
-def find_obstacle(session: Session, output: Output, table: Table, is_view: bool) -> Obstacle | None:
+def find_obstacle(place: Place, output: Output) -> Obstacle | None:
+    session, table, is_view = place.session, place.table, place.is_view
     if writable(session.dialect).catalog:
-        query = obstacle_query(output, table, is_view=is_view, replacing=True, stops=False)
+        query = obstacle_query(output, table, is_view=is_view, intent=place.intent, stops=False)
         [(number,)] = session.rows(finish("Catalog", query))
         return numbered_obstacle(int(number))
-    if session.reads(output.source.rows(), table):
+    appending = place.intent == "append"
+    if session.reads(output.source.unfiltered() if appending else output.source.rows(), table):
         return Obstacle.READ
-    if not set(output.telltales) <= {name.lower() for name in session.column_names(table)}:
+    present = {name.lower() for name in session.column_names(table)}
+    if not set(output.telltales) <= present:
         return Obstacle.NOT_PREDICTIONS
     if session.tables(table.schema)[table.name] != is_view:
         return Obstacle.NOT_A_VIEW if is_view else Obstacle.NOT_A_TABLE
+    if appending and present != {name.lower() for name in output.names}:
+        return Obstacle.OTHER_COLUMNS
     return None
 
 

@@ -1,7 +1,8 @@
-"""The one rule for what --replace may replace, as a query that live runs and scripts share."""
+"""The one rule for what --replace and --append may change: a query, for live runs and scripts."""
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import Literal
 
 from nbsql.data.columns import Table
 from nbsql.errors import Error
@@ -9,9 +10,11 @@ from nbsql.predict.from_clauses import names_read
 from nbsql.predict.outputs import Output
 from nbsql.query.dialect import fail, in_message
 from nbsql.query.source import Source
-from nbsql.query.sql import Piece, Sql
+from nbsql.query.sql import Piece, Sql, sql
 from nbsql.query.templates import render
 from nbsql.query.writing import writable
+
+Intent = Literal["create", "replace", "append"]
 
 
 class Obstacle(Enum):
@@ -25,45 +28,59 @@ class Obstacle(Enum):
     REFERENCED = "is referred to by a foreign key, so it is not emptied. Choose another name."
     ELSEWHERE = "is in another schema of the search path. Name it with its schema."
     OTHER_COLUMNS = "has other columns than this script writes. Drop it, and run this again."
+    NO_TRANSACTIONS = "has no transactions, so a failure could lose rows. Convert it to InnoDB."
 
-    def error(self, place: object) -> Error:
-        return Error(f"{place} {self.value}")
+    def reason(self, intent: Intent) -> str:
+        return WHEN_APPENDING.get(self, self.value) if intent == "append" else self.value
+
+    def error(self, place: object, intent: Intent = "replace") -> Error:
+        return Error(f"{place} {self.reason(intent)}")
+
+
+WHEN_APPENDING = {
+    Obstacle.READ: "is read to make the result, so nothing is added. Only --where may read it.",
+    Obstacle.NOT_PREDICTIONS: "holds no predictions, so nothing is added. Choose another name.",
+    Obstacle.NOT_A_TABLE: "is not a table, so --append cannot add to it. Choose another name.",
+    Obstacle.REFERENCED: "is referred to by a foreign key, so it stays as it is. Choose another.",
+    Obstacle.OTHER_COLUMNS: (
+        "has other columns: it lacks one that this script writes, or has one more with no default."
+    ),
+}
 
 
 def numbered_obstacle(number: int) -> Obstacle | None:
     return list(Obstacle)[number - 1] if number else None
 
 
-def tables_read(source: Source) -> list[Table]:
-    """The source's table, and those that --query and --where name."""
-    tables = names_read(source.options.query or "") + names_read(source.options.where or "")
-    return [source.table, *tables] if source.table else tables
+def tables_read(source: Source, intent: Intent) -> list[Table]:
+    """Those that may not be written: the source's table, and what --query and --where name."""
+    tables = [source.table] if source.table else []
+    if intent != "create":
+        tables += names_read(source.options.query or "")
+    if intent == "replace":  # to append, --where may ask which rows have been scored already
+        tables += names_read(source.options.where or "")
+    return tables
+
+
+def where_reads(source: Source, table: Table) -> bool:
+    return any(table.may_be(other) for other in names_read(source.options.where or ""))
 
 
 def refuse_named_source(
-    source: Source, table: Table, replacing: bool, model_tables: Sequence[Table]
+    source: Source, table: Table, intent: Intent, model_tables: Sequence[Table]
 ) -> None:
     """What the names alone give away, before any catalog is read."""
-    read = tables_read(source) if replacing else filter(None, [source.table])
-    if any(table.may_be(other) for other in (*read, *model_tables)):
-        raise Obstacle.READ.error(table)
+    if any(table.may_be(other) for other in (*tables_read(source, intent), *model_tables)):
+        raise Obstacle.READ.error(table, intent)
 
 
-def obstacle_query(
-    output: Output, table: Table, *, is_view: bool, replacing: bool, stops: bool
-) -> Sql:
-    """One number: 0, or that of the first obstacle. A query that `stops` fails there instead."""
-    source, dialect = output.source, writable(output.source.dialect)
-    subject = f"The {'view' if is_view else 'table'} {in_message(table)}"
-    found: dict[str, Piece] = {}
-    for number, obstacle in enumerate(Obstacle, 1):
-        refusal = fail(dialect, f"{subject} {obstacle.value}", Sql("n"))
-        found[obstacle.name] = refusal if stops else number
-
-    def from_catalog(template: str) -> Sql:
-        return render(
+def from_catalog(source: Source, table: Table, template: str, **pieces: object) -> Sql:
+    """Fills a template that reads the engine's own stages about this table."""
+    dialect = writable(source.dialect)
+    stages = {
+        name: render(
             dialect,
-            f"engines/{dialect.catalog}/{template}",
+            f"engines/{dialect.catalog}/{name}",
             table=table,
             schema=dialect.catalog_schema(table),
             entry=dialect.catalog_entry(table),
@@ -71,23 +88,38 @@ def obstacle_query(
             or source.options.query
             or source.options.where,
         )
+        for name in ("existing", "readers")
+    }
+    return render(dialect, template, recursive=dialect.recursive, **stages, **pieces)
 
-    if not replacing:
-        return render(
-            dialect, "predict/replace/is_free", existing=from_catalog("existing"), found=found
-        )
-    # A live run can look at the columns and make the table anew. A script cannot choose.
-    needs_same_columns = stops and not is_view and dialect.can_delete
-    return render(
-        dialect,
+
+def obstacle_query(
+    output: Output, table: Table, *, is_view: bool, intent: Intent, stops: bool
+) -> Sql:
+    """One number: 0, or that of the first obstacle. A query that `stops` fails there instead."""
+    source, dialect = output.source, writable(output.source.dialect)
+    subject = f"The {'view' if is_view else 'table'} {in_message(table)}"
+    found: dict[str, Piece] = {}
+    for number, obstacle in enumerate(Obstacle, 1):
+        refusal = fail(dialect, f"{subject} {obstacle.reason(intent)}", Sql("n"))
+        found[obstacle.name] = refusal if stops else number
+
+    if intent == "create":
+        return from_catalog(source, table, "predict/replace/is_free", found=found)
+    appending = intent == "append"
+    # To replace, a live run can look at the columns and make the table anew. A script cannot.
+    needs_same_columns = appending or (stops and not is_view and dialect.can_delete)
+    names = [sql("LOWER({})", dialect.literal(name)) for name in output.names]
+    return from_catalog(
+        source,
+        table,
         "predict/replace/may_replace",
-        recursive=dialect.recursive,
-        existing=from_catalog("existing"),
-        readers=from_catalog("readers"),
         found=found,
         is_view=is_view,
-        read=tables_read(source) or [table.renamed("")],
+        read=tables_read(source, intent) or [table.renamed("")],
         telltales=output.telltales,
         must_be_here=stops and dialect.has_search_path and not table.schema,
-        columns=output.names if needs_same_columns else [],
+        must_roll_back=appending and dialect.transactions.vary_by_table,
+        columns=names if needs_same_columns else [],
+        allows_defaults=appending,
     )

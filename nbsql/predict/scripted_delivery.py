@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from nbsql.data.columns import Table
 from nbsql.options import Destination
+from nbsql.predict.appending import Append
 from nbsql.predict.delivery import REFILLING, Delivery
-from nbsql.predict.obstacles import obstacle_query, refuse_named_source
+from nbsql.predict.obstacles import Intent, obstacle_query, refuse_named_source
 from nbsql.predict.outputs import Output
 from nbsql.query.plan import Plan, drop, step
 from nbsql.query.sql import Sql, Statement
@@ -16,12 +17,16 @@ from nbsql.query.templates import render, statement
 CHECKING = Sql("replace only predictions, and never what is being read.")
 
 
-def scripted(output: Output, destination: Destination, model_tables: Sequence[Table]) -> Plan:
+def scripted(
+    output: Output, destination: Destination, intent: Intent, model_tables: Sequence[Table]
+) -> Plan:
     place, replacing = destination.into or destination.view, destination.replace
     if not place:
         return Plan(output.source.dialect, [output.statement()], writes=False)
     delivery = Delivery(output, Table.parse(place))
-    refuse_named_source(output.source, delivery.table, replacing, model_tables)
+    refuse_named_source(output.source, delivery.table, intent, model_tables)
+    if intent == "append":
+        return Append(delivery, scripted=True, may_be_missing=True).plan()
     if destination.view:
         return view(delivery, replacing)
     if replacing and delivery.dialect.can_delete:
@@ -39,7 +44,8 @@ def check(
         return []  # CREATE itself fails if the name is taken
     if not dialect.catalog:
         return [probe(delivery, is_view)]
-    query = obstacle_query(output, table, is_view=is_view, replacing=replacing, stops=True)
+    intent: Intent = "replace" if replacing else "create"
+    query = obstacle_query(output, table, is_view=is_view, intent=intent, stops=True)
     if passed:
         query = Query(dialect).create_table(passed, query)
     return step("Check", [query], CHECKING if replacing else None)
@@ -52,8 +58,7 @@ def probe(delivery: Delivery, is_view: bool) -> Statement:
         return statement(
             dialect, "Check", "predict/replace/probe_view", view=table, columns=columns
         )
-    columns = delivery.columns
-    return statement(dialect, "Check", "predict/replace/probe_table", table=table, columns=columns)
+    return delivery.probe_table()
 
 
 def view(delivery: Delivery, replacing: bool) -> Plan:

@@ -60,6 +60,7 @@ class Tuning:
 class Transactions:
     rows: bool = True  # changes to rows roll back
     tables: bool = False  # and so do CREATE and DROP
+    vary_by_table: bool = False  # a table may be of a kind whose rows do not roll back
     begin: str = "BEGIN"  # empty where a transaction is always open
     survive_errors: bool = False  # one can still be committed after a statement has failed
     or_rollback: str = ""  # after INSERT or UPDATE, makes a broken constraint undo it all

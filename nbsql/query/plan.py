@@ -12,6 +12,13 @@ from nbsql.query.writing import WritingDialect
 COUNT = "Count"  # the stage of the statement that tells how many rows a plan wrote
 
 
+class Written(NamedTuple):
+    """What that statement returns."""
+
+    rows: int
+    replaced: int = 0  # earlier rows with the same ids
+
+
 class Phases(NamedTuple):
     """Around the transaction."""
 

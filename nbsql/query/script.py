@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nbsql.query.dialect import Dialect
 from nbsql.query.plan import Plan
 from nbsql.query.sql import Sql, Statement, finish, remark
 from nbsql.query.templates import render
@@ -13,6 +14,9 @@ TITLES = {
     "update": "Adds rows to a Naive Bayes model. A second run counts them twice.",
     "forget": "Takes rows out of a Naive Bayes model. A second run takes them out twice.",
     "predict": "Classifies rows with a Naive Bayes model.",
+    "append": "Adds predictions of a Naive Bayes model to a table. A second run adds them twice.",
+    "append by id": "Adds predictions of a Naive Bayes model to a table, one for each id.",
+    "dbt": "A dbt model that classifies rows with a Naive Bayes model.",
     "explain": "Lists what each feature adds to each row's prediction.",
     "evaluate": "Fits a Naive Bayes model on some rows, scores others, and reports how it did.",
     "replay": "Scores held-out rows with weights that were learned when this script was written.",
@@ -27,22 +31,8 @@ def script(
     plan: Plan, job: str, reads: Sequence[object], writes: Sequence[object], replace: bool = False
 ) -> str:
     dialect, client = plan.dialect, plan.dialect.client
-    header = render(
-        dialect,
-        "script_header",
-        title=Sql(TITLES[job]),
-        engine=remark(dialect.name),
-        job=job,
-        reads=[remark(each) for each in reads],
-        writes=[remark(each) for each in writes],
-        replace=replace,
-        has_transactions=dialect.transactions.rows,
-        has_checks=any("'nbsql: " in statement.sql for statement in in_order(plan)),
-        command=Sql(client.command),
-        # A lone SELECT gets no preamble, so that it can be pasted into a view or a dbt model.
-        preamble=Sql(client.preamble if writes else ""),
-    )
-    text = wrapped(header)
+    has_checks = any("'nbsql: " in statement.sql for statement in in_order(plan))
+    text = header(dialect, job, reads, writes, replace=replace, has_checks=has_checks)
     wants_space = not (writes and client.preamble)
     for statement in in_order(plan):
         is_long = statement.sql.count("\n") > LONG_STATEMENT
@@ -55,6 +45,33 @@ def script(
     if writes and client.batch_end:
         text += f"\n{client.batch_end}"
     return text + "\n"
+
+
+def header(
+    dialect: Dialect,
+    job: str,
+    reads: Sequence[object],
+    writes: Sequence[object] = (),
+    *,
+    replace: bool = False,
+    has_checks: bool,
+) -> str:
+    text = render(
+        dialect,
+        "script_header",
+        title=Sql(TITLES[job]),
+        engine=remark(dialect.name),
+        job=job,
+        reads=[remark(each) for each in reads],
+        writes=[remark(each) for each in writes],
+        replace=replace,
+        has_transactions=dialect.transactions.rows,
+        has_checks=has_checks,
+        command=Sql(dialect.client.command),
+        # A lone SELECT gets no preamble, so that it can be pasted into a view.
+        preamble=Sql(dialect.client.preamble if writes else ""),
+    )
+    return wrapped(text)
 
 
 def in_order(plan: Plan) -> list[Statement]:

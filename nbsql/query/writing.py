@@ -20,6 +20,9 @@ class WritingDialect(Dialect, adds_facts=True):
     mangled = CONTROL
     constants_style: ConstantsStyle = "values"
     can_delete = True  # or else a table can only be swapped for another
+    deletes_by_join = (
+        False  # DELETE t FROM ... JOIN, where (a, b) IN (SELECT ...) is slow or lacking
+    )
     has_search_path = False  # a bare name can mean a table outside the schema that CREATE uses
     temporary_schema: tuple[str, ...] = ()  # if nbsql uses temporary tables
     catalog: str | None = None  # the folder of sql/engines that says what --replace would replace
@@ -155,6 +158,23 @@ class WritingDialect(Dialect, adds_facts=True):
     @optional
     def lock_table(self, table: Table) -> Sql:
         """Keeps a second writer out, where a DELETE alone would not."""
+        raise NotImplementedError
+
+    def take_turn(self, table: Table) -> list[Sql]:
+        """Keeps out another run that adds to this table, which need not exist yet."""
+        return []
+
+    def end_turn(self, table: Table) -> list[Sql]:
+        """Where the end of the transaction does not end it."""
+        return []
+
+    def exact_id(self, x: Sql) -> Sql:
+        """Any value, such that even a trailing space tells two apart."""
+        return self.exact_string(self.to_text(x))
+
+    @optional
+    def digest(self, exact: Sql) -> Sql:
+        """A number to join by, for an engine that would compare each long text with every other."""
         raise NotImplementedError
 
     def lock_model(self, info: Table) -> Sql | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from nbsql.data.columns import Column, Kind, Table, match_name
 from nbsql.errors import Error
 from nbsql.query.dialect import Dialect
-from nbsql.query.plan import COUNT, Plan
+from nbsql.query.plan import COUNT, Plan, Written
 from nbsql.query.sql import Sql, Statement
 from nbsql.query.templates import statement
 from nbsql.sessions.failures import error_for
@@ -95,13 +95,24 @@ class Session(ABC):
 
     def can_hold(self, table: Table, columns: Sequence[Column]) -> bool:
         """Whether the table has just these columns, of types that keep their values."""
+        names = sorted(name.lower() for name in self.column_names(table))
+        has_these = names == sorted(column.name.lower() for column in columns)
+        return has_these and not self.misfits(table, columns)
 
-        def family(column: Column) -> tuple[str, Kind]:
+    def misfits(self, table: Table, columns: Sequence[Column]) -> list[Column]:
+        """Those that the table has, but of a type that would not keep their values."""
+
+        def family(column: Column) -> Kind:
             # Several engines store a boolean as an integer.
-            return column.name.lower(), "integer" if column.kind == "boolean" else column.kind
+            return "integer" if column.kind == "boolean" else column.kind
 
         present = self.columns(self.dialect.identifier(table), table)
-        return sorted(map(family, present)) == sorted(map(family, columns))
+        families = {column.name.lower(): family(column) for column in present}
+        return [
+            column
+            for column in columns
+            if families.get(column.name.lower()) not in (None, family(column))
+        ]
 
     @abstractmethod
     def begin(self, write: bool) -> Ending:
@@ -215,15 +226,16 @@ class Session(ABC):
             while batch := self.wait(more, size):
                 yield batch
 
-    def apply(self, plan: Plan) -> int | None:
-        """Run a plan. Returns the number of rows that it wrote, if it counts them."""
+    def apply(self, plan: Plan) -> Written | None:
+        """Run a plan. Returns how many rows it wrote, if it counts them."""
         before, inside, after = plan.phases()
-        counts: list[int] = []
+        counts: list[Written] = []
 
         def run(steps: Sequence[Statement]) -> None:
             for step in steps:
                 if step.stage == COUNT:
-                    counts.append(int(self.rows(step)[0][0]))
+                    [numbers] = self.rows(step)
+                    counts.append(Written(*map(int, numbers)))
                 else:
                     self.run(step)
 
@@ -234,8 +246,9 @@ class Session(ABC):
                     run(inside)
                 run(after)
             except BaseException:
-                with suppress(Error):
-                    self.run(*plan.cleanup)
+                for step in plan.cleanup:
+                    with suppress(Error):
+                        self.run(step)
                 raise
         return counts[0] if counts else None
 

@@ -12,6 +12,7 @@ from nbsql.errors import Error
 from nbsql.files.options import FileOptions
 from nbsql.options import RowOptions, SplitOptions, names_of, require
 from nbsql.query.cell import Cell
+from nbsql.query.dbt import refuse_references
 from nbsql.query.source import Catalogued, Source
 from nbsql.query.sql import finish
 from nbsql.query.templates import render
@@ -89,6 +90,7 @@ class Reader:
         split: SplitOptions = SplitOptions(),
     ) -> Source:
         """When `trusting`, a column whose first cells have few values keeps its guessed kind."""
+        refuse_references(options)
         session, reading = self.session, reading.of(options)
         with session.transaction():
             source = self.described(options, reading)

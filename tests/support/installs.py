@@ -140,6 +140,17 @@ def spark_home(run: Run) -> Path:
     return next(_cached(requirement, install).glob("lib/python*/site-packages/pyspark"))
 
 
+def dbt_program(run: Run) -> Path:
+    """In a venv of its own, since it pins libraries that nbsql uses too."""
+    requirement = "dbt-core==1.12.6"
+
+    def install(venv: Path) -> None:
+        run(sys.executable, "-m", "venv", venv)
+        run(venv / "bin/pip", "install", requirement, "dbt-duckdb==1.11.1")
+
+    return _cached(requirement, install) / "bin/dbt"
+
+
 def scriptdom(run: Run) -> Path:
     """Take Microsoft's T-SQL parser from the wheel of its own mssql-cli."""
     requirement = "mssql-cli==1.0.0"

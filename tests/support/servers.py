@@ -4,7 +4,7 @@
 
 The command finds {engine: SQLAlchemy URL} as JSON in NBSQL_TEST_URLS, and {engine: argv of a
 client that reads a script on stdin} in NBSQL_TEST_CLIENTS. The engine `tsql` has neither: it
-only makes tsql_parser.py available.
+only makes tsql_parser.py available. Nor has `dbt`, which puts its program in NBSQL_TEST_DBT.
 """
 
 import contextlib
@@ -160,8 +160,13 @@ def tsql(space: Workspace) -> Access:
     return Access(environment=environment)
 
 
+def dbt(space: Workspace) -> Access:
+    return Access(environment={"NBSQL_TEST_DBT": str(installs.dbt_program(space.run))})
+
+
 RECIPES = {
-    recipe.__name__: recipe for recipe in (postgresql, mariadb, mysql, spark, trino, firebird, tsql)
+    recipe.__name__: recipe
+    for recipe in (postgresql, mariadb, mysql, spark, trino, firebird, tsql, dbt)
 }
 
 

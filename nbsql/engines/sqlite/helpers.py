@@ -14,7 +14,7 @@ from typing import override
 from nbsql.data.columns import Table
 from nbsql.engines.sqlite.session import SQLiteSession
 from nbsql.errors import DatabaseError
-from nbsql.query.plan import Plan
+from nbsql.query.plan import Plan, Written
 from nbsql.query.sql import Statement, unmarked
 from nbsql.sessions.session import Ending
 from nbsql.sessions.streams import Row, results
@@ -101,7 +101,7 @@ class SQLiteFile(SQLiteSession):
         return list(zip(firsts, [*cuts, GREATEST_ROW_ID], strict=True))
 
     @override
-    def apply(self, plan: Plan) -> int | None:
+    def apply(self, plan: Plan) -> Written | None:
         if not plan.slices:
             return super().apply(plan)
         # The write lock keeps the rows still, so every helper sees the same ones.

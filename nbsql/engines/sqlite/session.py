@@ -116,13 +116,12 @@ class SQLiteSession(Session):
         return found[0] if found else None
 
     @override
-    def can_hold(self, table: Table, columns: Sequence[Column]) -> bool:
+    def misfits(self, table: Table, columns: Sequence[Column]) -> list[Column]:
         """Any column takes any value, but one of numbers would turn the text 007 into 7."""
-        declared = {name.lower(): type for name, type, _ in self.ask("sqlite/columns", table=table)}
-        if declared.keys() != {column.name.lower() for column in columns}:
-            return False
-        texts = [each.name.lower() for each in columns if each.kind == "text" and not each.loose]
-        return all(not declared[name] or kind_of(declared[name]) == "text" for name in texts)
+        declared = self.ask("sqlite/columns", table=table)
+        not_text = {name.lower() for name, type, _ in declared if type and kind_of(type) != "text"}
+        texts = [column for column in columns if column.kind == "text" and not column.loose]
+        return [column for column in texts if column.name.lower() in not_text]
 
     @override
     def primary_key(self, table: Table) -> list[str]:

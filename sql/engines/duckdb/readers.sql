@@ -1,6 +1,7 @@
 {# DuckDB keeps no links from views to tables, but it spells the SQL of every view and macro in one way. #}
 Fields AS (
-  SELECT column_name AS name FROM information_schema.columns JOIN Named USING (table_catalog, table_schema, table_name)
+  SELECT column_name AS name, (COALESCE(column_default, 'NULL') <> 'NULL')::INT AS has_default
+  FROM information_schema.columns JOIN Named USING (table_catalog, table_schema, table_name)
 ),
 Readers AS (
   SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS name FROM Named

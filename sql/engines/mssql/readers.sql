@@ -1,5 +1,7 @@
 Fields AS (
-  SELECT c.name FROM sys.columns c JOIN Existing e ON e.object_id = c.object_id
+  SELECT c.name,
+    CASE WHEN c.default_object_id <> 0 OR c.is_identity = 1 OR c.is_computed = 1 THEN 1 ELSE 0 END AS has_default
+  FROM sys.columns c JOIN Existing e ON e.object_id = c.object_id
 ),
 Reached AS (
   SELECT object_id FROM Existing

@@ -1,6 +1,7 @@
 {# The server spells each table of a view as `schema`.`name`. #}
 Fields AS (
-  SELECT CONVERT(column_name USING utf8mb4) COLLATE utf8mb4_bin AS name
+  SELECT CONVERT(column_name USING utf8mb4) COLLATE utf8mb4_bin AS name,
+    COALESCE(column_default, 'NULL') <> 'NULL' OR extra REGEXP 'auto_increment|GENERATED' AS has_default
   FROM information_schema.columns WHERE table_schema = {{ schema }} AND table_name = {{ table.name | lit }}
 ),
 Readers AS (

@@ -1,5 +1,6 @@
 Fields AS (
-  SELECT column_name AS name FROM all_tab_columns c JOIN Existing e ON e.owner = c.owner AND e.name = c.table_name
+  SELECT column_name AS name, CASE WHEN default_length > 0 THEN 1 ELSE 0 END AS has_default
+  FROM all_tab_columns c JOIN Existing e ON e.owner = c.owner AND e.name = c.table_name
 ),
 Readers AS (
   SELECT owner AS schema_name, name FROM Existing

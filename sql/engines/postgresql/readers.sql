@@ -1,5 +1,6 @@
 Fields AS (
-  SELECT attname AS name FROM pg_attribute JOIN Existing e ON e.oid = attrelid WHERE attnum > 0 AND NOT attisdropped
+  SELECT attname AS name, (atthasdef OR attidentity <> '')::int AS has_default
+  FROM pg_attribute JOIN Existing e ON e.oid = attrelid WHERE attnum > 0 AND NOT attisdropped
 ),
 Parts AS (
   SELECT oid FROM Existing

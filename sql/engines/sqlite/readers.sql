@@ -1,6 +1,8 @@
 {# SQLite keeps no links from views to tables, so any use of the name after a FROM counts. #}
 Fields AS (
-  SELECT name FROM pragma_table_info({{ table.parts | reverse | lits }})
+  SELECT name, COALESCE(UPPER(dflt_value), 'NULL') <> 'NULL' OR (MAX(pk) OVER () = 1 AND pk AND type = 'INTEGER')
+    AS has_default
+  FROM pragma_table_info({{ table.parts | reverse | lits }})
 ),
 Readers AS (
   SELECT {{ schema }} AS schema_name, name FROM Existing

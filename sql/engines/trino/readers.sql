@@ -1,6 +1,6 @@
 {# Trino plans each step of a recursion anew, so views are followed three deep. #}
 Fields AS (
-  SELECT column_name AS name
+  SELECT column_name AS name, IF(column_default IS NULL, 0, 1) AS has_default
   FROM {{ entry }}.columns WHERE table_schema = LOWER({{ schema }}) AND table_name = LOWER({{ table.name | lit }})
 ),
 Readers0 AS (

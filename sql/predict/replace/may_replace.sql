@@ -1,7 +1,7 @@
-{# Whether the table or view that predictions are to go to may be replaced. The engine's own
+{# Whether the table or view that predictions are to go to may be replaced, or added to. The engine's own
    existing.sql and readers.sql read its catalog into three stages:
-     Existing (kind, is_referenced, is_elsewhere): a row if the name is taken
-     Fields (name): its columns
+     Existing (kind, is_referenced, is_elsewhere, cannot_roll_back): a row if the name is taken
+     Fields (name, has_default): its columns, and whether each fills itself
      Readers (schema_name, name): itself, and all that shows its rows
    The result is 0, or the number of the first obstacle. A script stops at that. #}
 WITH {{ recursive }}
@@ -33,10 +33,16 @@ SELECT CASE
   WHEN EXISTS (SELECT 1 FROM Existing WHERE is_elsewhere = 1)
     THEN {{ found.ELSEWHERE }}
 {% endif %}
+{% if must_roll_back %}
+  WHEN EXISTS (SELECT 1 FROM Existing WHERE cannot_roll_back = 1)
+    THEN {{ found.NO_TRANSACTIONS }}
+{% endif %}
 {% if columns %}
-  WHEN (SELECT COUNT(*) FROM Fields) <> {{ columns | length }}
-    OR EXISTS (SELECT 1 FROM Fields WHERE LOWER(name) NOT IN (
-      {%- for name in columns %}{% if not loop.first %}, {% endif %}LOWER({{ name | lit }}){% endfor %}))
+  WHEN (SELECT COUNT(*) FROM Fields WHERE LOWER(name) IN ({{ columns | join }})) <> {{ columns | length }}
+    OR EXISTS (
+      SELECT 1 FROM Fields WHERE LOWER(name) NOT IN ({{ columns | join }})
+      {%- if allows_defaults %} AND has_default = 0{% endif +%}
+    )
     THEN {{ found.OTHER_COLUMNS }}
 {% endif %}
   ELSE 0
