@@ -236,6 +236,10 @@ def test_microsofts_parser_accepts_the_tsql(tmp_path):
     scripts |= {
         "types": emit.fit("dbo.t", gaussian="amount", binning="width", categorical="day", **typed),
         "into": emit.predict("t", model="m", into="s", replace=True, cutoff=0.2, **typed),
+        "append": emit.predict("t", model="m", into="s", append=True, **options),
+        "new rows": emit.predict(
+            "t", model="m", into="s", append=True, where="id NOT IN (SELECT id FROM s)", **options
+        ),
         "view": emit.predict("t", model="m", view="s", replace=True, **options),
         "holdout": emit.evaluate("t", repeats=3, weight="n", **options),
         "update": emit.update("t", model="m", **options),
