@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nbsql.data.columns import Column, Table
 from nbsql.emit.site import Site
-from nbsql.emit.sources import ScriptRows, source_for
+from nbsql.emit.sources import ScriptRows, named_in_header, source_for
 from nbsql.errors import Error, UsageError, notice
 from nbsql.options import RowOptions
 from nbsql.predict.outputs import Output
@@ -105,7 +105,7 @@ def dbt_model(output: Output, model_tables: Sequence[Table]) -> str:
     source = output.source
     theirs = [each for each in (source.select, user_sql(source.options.where)) if each]
     body = jinja_only_in(output.statement().marked, theirs)
-    rows = [source.table] if source.table else referenced(source.options.query)
-    reads = [*(rows or ["the rows of the query"]), *model_tables]
+    rows: Sequence[object] = referenced(source.options.query)
+    reads = [*(rows or [named_in_header(source)]), *model_tables]
     opening = header(source.dialect, "dbt", reads, has_checks="'nbsql: " in body)
     return f"{opening}\n\n{wrapped(body)}\n"

@@ -78,7 +78,9 @@ def test_dbt_runs_each_model_as_a_table_and_as_a_view(engine):
         path.write_text(text)
 
     environment = os.environ | {"DO_NOT_TRACK": "1"}
-    done = subprocess.run([DBT, "run"], env=environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [DBT, "run"], env=environment, capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     for kind, name in built:
         relation = f"main_scores.{name}_{kind}"
@@ -100,7 +102,8 @@ def test_a_ref_is_looked_up_by_its_name_or_else_needs_an_id(embedded, caplog):
     body = emit.predict("{{ ref('later') }}", source=db, dbt=True, id="id")
     assert "types that they had in the fit" in caplog.text
     embedded.table("later", KEYED_T, keyed(T))
-    assert sorted(embedded.sql(rendered(body))) == approx(sorted(db.predict("t", id="id")))
+    expected = approx(flat(sorted(db.predict("t", id="id"))))
+    assert flat(sorted(embedded.sql(rendered(body)))) == expected
 
 
 def test_a_ref_without_dbt_points_to_it(embedded, cli):

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from datetime import date
 
 import pytest
 from conftest import only_on
@@ -133,14 +134,17 @@ CARELESS_TEXT = {
 def test_ids_compare_exactly_whatever_the_collation(engine, way):
     fitted(engine).sql("CREATE EXTENSION citext" if engine.name == "postgresql" else "SELECT 1")
     columns = {"shop id": CARELESS_TEXT[engine.name], "day": "date", "color": "text"}
-    ids = [("us", "2026-01-01"), ("US", "2026-01-01"), ("us ", "2026-01-01")]
-    ids += [("ús", "2026-01-01"), ("us", "2026-01-02")]
+    ids = [("us", date(2026, 1, 1)), ("US", date(2026, 1, 1)), ("us ", date(2026, 1, 1))]
+    ids += [("ús", date(2026, 1, 1)), ("us", date(2026, 1, 2))]
     engine.table("new", columns | {"size": "text"}, [(*id, "red", "S") for id in ids])
     assert append(engine, way, "new", id=["shop id", "day"]) is None
     engine.sql("UPDATE scores SET predicted = 'old'", "DELETE FROM new")
     engine.insert("new", [(*ids[0], "blue", "L")])
     assert append(engine, way, "new", id=["shop id", "day"]) is None
-    found = {(id, str(day)): predicted for id, day, predicted, _ in scores(engine, "*")}
+    found = {
+        (id, date.fromisoformat(str(day))): predicted
+        for id, day, predicted, _ in scores(engine, "*")
+    }
     assert found == dict.fromkeys(ids, "old") | {ids[0]: "b"}
 
 

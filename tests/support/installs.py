@@ -146,7 +146,12 @@ def dbt_program(run: Run) -> Path:
 
     def install(venv: Path) -> None:
         run(sys.executable, "-m", "venv", venv)
-        run(venv / "bin/pip", "install", requirement, "dbt-duckdb==1.11.1")
+        run(venv / "bin/pip", "install", "uv")
+        # This parser is opt-in, and its package fetches a binary from outside the registry.
+        left_out = venv / "left-out.txt"
+        left_out.write_text("dbt-core-experimental-parser\n")
+        options = ["--python", venv, "--excludes", left_out, "--compile-bytecode"]
+        run(venv / "bin/uv", "pip", "install", *options, requirement, "dbt-duckdb==1.11.1")
 
     return _cached(requirement, install) / "bin/dbt"
 
