@@ -2,9 +2,10 @@
 
 from typing import Any, Literal, Self, Unpack, overload
 
-from nbsql.api import changing, evaluating, fitting, scoring, stored
+from nbsql.api import changing, drifting, evaluating, fitting, scoring, stored
 from nbsql.api.keywords import (
     ChangeKeywords,
+    DriftKeywords,
     EvaluateKeywords,
     ExplainKeywords,
     FileKeywords,
@@ -15,6 +16,7 @@ from nbsql.api.model import Model
 from nbsql.api.readers import open_reader
 from nbsql.api.requests import (
     ConnectRequest,
+    DriftRequest,
     EvaluateRequest,
     ExplainRequest,
     FitRequest,
@@ -97,6 +99,13 @@ class Database:
         """What each feature adds to each prediction."""
         request = ExplainRequest.parse({"table": table, **options})
         return scoring.score(self._open(model), request)
+
+    def drift(
+        self, table: Any = None, *, model: PathName | None = None, **options: Unpack[DriftKeywords]
+    ) -> drifting.Drift:
+        """How these rows differ from those that a model learned. It only reads."""
+        request = DriftRequest.parse({"table": table, **options})
+        return drifting.drift(self._open(model), request)
 
     def update(
         self, table: Any = None, *, model: PathName | None = None, **options: Unpack[ChangeKeywords]

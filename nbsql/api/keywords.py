@@ -119,6 +119,14 @@ class ExplainKeywords(LiveScoreKeywords, TopKeywords):
     pass
 
 
+class DriftKeywords(FileKeywords, total=False):
+    query: str | None
+    where: str | None
+    long: Names
+    exclude: Names
+    fail_over: float | None
+
+
 class ChangeKeywords(RowKeywords, FileKeywords):
     pass
 

@@ -6,16 +6,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Unpack, override
 
-from nbsql.api import changing, evaluating, scoring
+from nbsql.api import changing, drifting, evaluating, scoring
 from nbsql.api.keywords import (
     ChangeKeywords,
     DecisionKeywords,
+    DriftKeywords,
     ExplainKeywords,
     JudgeKeywords,
     PredictKeywords,
 )
 from nbsql.api.requests import (
     ChangeRequest,
+    DriftRequest,
     EvaluateRequest,
     ExplainRequest,
     ForgetRequest,
@@ -108,6 +110,12 @@ class Model:
         refuse_model_option(request)
         return evaluating.judge(self._opened, request)
 
+    def drift(self, table: Any = None, **options: Unpack[DriftKeywords]) -> drifting.Drift:
+        """How these rows differ from those that the model learned."""
+        request = DriftRequest.parse({"table": table, **options})
+        refuse_model_option(request)
+        return drifting.drift(self._opened, request)
+
     def update(self, table: Any = None, **options: Unpack[ChangeKeywords]) -> Model:
         """Adds these rows' counts, here and where the model is stored."""
         return self._change(UpdateRequest.parse({"table": table, **options}))
@@ -161,7 +169,9 @@ class Model:
         return self.__copy__()  # the counts never change in place
 
 
-def refuse_model_option(request: ScoreRequest | ChangeRequest | EvaluateRequest) -> None:
+def refuse_model_option(
+    request: ScoreRequest | ChangeRequest | EvaluateRequest | DriftRequest,
+) -> None:
     if request.choice.model is not None:
         raise UsageError(
             f"The option 'model' belongs to db.{request.verb}, not to a model that is open."

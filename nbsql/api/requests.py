@@ -18,6 +18,7 @@ from nbsql.options import (
     DeclaredColumns,
     Destination,
     DialectChoice,
+    DriftOptions,
     ExplainOptions,
     Inlining,
     ModelChoice,
@@ -208,6 +209,16 @@ class PredictOneRequest(Request):
         require_cutoff_for_positive(self.decision)
 
 
+class DriftRequest(RowsRequest):
+    verb = "drift"
+    refused: ClassVar[Mapping[str, str]] = {
+        "id": "--id does not apply: drift gives a row for each column, and not for each row."
+    }
+
+    choice: ModelChoice
+    drifting: DriftOptions
+
+
 class ChangeRequest(RowsRequest):
     """What update and forget share."""
 
@@ -318,6 +329,7 @@ LIVE_REQUESTS: list[type[Request]] = [
     PredictRequest,
     ExplainRequest,
     EvaluateRequest,
+    DriftRequest,
     UpdateRequest,
     ForgetRequest,
     ExportRequest,

@@ -8,6 +8,7 @@ from typing import override
 
 import click
 
+from nbsql.api.drifting import DriftError
 from nbsql.cli.commands import nbsql
 from nbsql.cli.terminal import say
 from nbsql.errors import Error, UsageError, log, may_hold_password
@@ -44,6 +45,9 @@ def main(arguments: list[str] | None = None) -> None:
     except click.ClickException as failure:
         say(f"Error: {without_stray_secrets(failure.format_message(), arguments)} See --help.")
         sys.exit(2)
+    except DriftError as alarm:
+        say(f"Drift: {alarm}")
+        sys.exit(3)
     except Error as failure:
         say(f"Error: {failure}")
         sys.exit(2 if isinstance(failure, UsageError) else 1)

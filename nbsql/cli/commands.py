@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from nbsql import emit
-from nbsql.api import changing, evaluating, fitting, requests, scoring, stored
+from nbsql.api import changing, drifting, evaluating, fitting, requests, scoring, stored
 from nbsql.api.demo import demo as run_demo
 from nbsql.api.model import Model
 from nbsql.cli import terminal
@@ -100,6 +100,22 @@ def evaluate(call: Call) -> None:
     else:
         with call.open_model(needs_rows=True) as model:
             terminal.show(evaluating.judge(model, request), call.format)
+
+
+@command(requests.DriftRequest)
+def drift(call: Call) -> None:
+    """Show how these rows differ from those that a model learned. Writes nothing."""
+    request = call.request(requests.DriftRequest)
+    with call.open_model(needs_rows=True) as model:
+        result = drifting.measure(model, request)
+    if call.format == "table" or (call.format is None and sys.stdout.isatty()):
+        terminal.show(result, "table")
+    else:
+        terminal.print_rows(result.columns, [result.features], call.format)
+        sys.stdout.flush()
+        for note in result.notes:
+            terminal.say(note)
+    drifting.raise_alarm(result, request.drifting.fail_over)
 
 
 @command(groups=[ModelChoice, FileOptions, Formatting, Verbosity])

@@ -41,6 +41,7 @@ HEADINGS: dict[type[Options], str] = {
     SchemaChoice: "Model",
     options.ModelOptions: "What is learned",
     options.SplitOptions: "Test rows",
+    options.DriftOptions: "Comparison",
     options.DecisionOptions: "Decision",
     options.TopClasses: "Result",
     options.ScoreColumns: "Result",

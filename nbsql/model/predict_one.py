@@ -24,6 +24,7 @@ class Prediction:
     probability: float | None
     probabilities: dict[Any, float]
     scores: dict[Any, float]
+    unseen: tuple[str, ...] = ()  # the columns whose values training never saw
 
 
 def by_column(row: Mapping[str, Any], columns: list[str]) -> Mapping[str, Any]:
@@ -67,6 +68,18 @@ class SingleScorer:
             for term in spec.scoring_terms
             if spec.by_name[term.feature].is_discrete
         ]
+        self.known = self.known_keys()
+
+    def known_keys(self) -> list[tuple[str, str, set[str | None]]]:
+        """The name, column and keys of each feature that a value can be new to."""
+        used = {name for term in self.spec.scoring_terms for name in term.features}
+        result = []
+        for feature in self.discrete:
+            seen = {key for key, _ in self.weights.parameters.counts.of(feature.name)} - {MISSING}
+            bins = len(self.edges.get(feature.name, ())) + 1
+            if feature.name in used and (feature.treatment != "bins" or len(seen) < bins):
+                result.append((feature.name, feature.column, {*seen, MISSING, None}))
+        return result
 
     def key(self, feature: Feature, value: Any) -> str | None:
         if feature.treatment == "category":
@@ -115,8 +128,10 @@ class SingleScorer:
             [-curve * (x - mean) * (x - mean) for mean, curve in gaussians],
         ]
 
-    def scores(self, row: Mapping[str, Any]) -> list[float]:
+    def scores(self, row: Mapping[str, Any]) -> tuple[list[float], tuple[str, ...]]:
+        """With the columns whose values are unseen. A text is, if all of its words are."""
         keys = {each.name: self.key(each, row.get(each.column)) for each in self.discrete}
+        unseen = [column for name, column, known in self.known if keys[name] not in known]
         addends: list[list[float] | None] = [self.weights.prior]
         for term, table in self.tables:
             given = NOTHING
@@ -127,22 +142,26 @@ class SingleScorer:
                 given = PARENT_SEPARATOR.join(map(str, parents))
             addends.append(table.get((keys[term.feature], given)))
         for feature in self.others:
-            addends += self.addends(feature, row.get(feature.column))
+            own = self.addends(feature, row.get(feature.column))
+            addends += own
+            words = own[1:] if feature.treatment == "bernoulli" else own  # less the text's own
+            if words and not any(words):
+                unseen.append(feature.column)
         by_class = zip(*filter(None, addends), strict=True)
-        return [sum(weights) for weights in by_class]
+        return [sum(weights) for weights in by_class], tuple(dict.fromkeys(unseen))
 
     def predict(self, row: Mapping[str, Any], rule: Rule | None = None) -> Prediction:
         rule = rule or self.likeliest
-        scores = self.scores(by_column(row, self.columns))
+        scores, unseen = self.scores(by_column(row, self.columns))
         best = max(scores)
         shown = [score if score > RULED_OUT / 2 else -math.inf for score in scores]
         by_label = dict(zip(self.labels, shown, strict=True))
         if best < RULED_OUT / 2:
-            return Prediction(predicted=None, probability=None, probabilities={}, scores=by_label)
+            return Prediction(None, None, probabilities={}, scores=by_label, unseen=unseen)
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
         chosen = rule.chosen(scores, odds)
         probability = odds[chosen] / total
         predicted = self.labels[chosen] if rule.is_sure(probability) else None
         probabilities = {label: each / total for label, each in zip(self.labels, odds, strict=True)}
-        return Prediction(predicted, probability, probabilities, by_label)
+        return Prediction(predicted, probability, probabilities, by_label, unseen)

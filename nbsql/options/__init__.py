@@ -5,6 +5,7 @@ nbsql/api/requests.py says which groups each verb takes.
 
 from nbsql.options.deciding import DecisionOptions, GivenCosts, TopClasses
 from nbsql.options.destination import Appending, Destination
+from nbsql.options.drifting import DriftOptions
 from nbsql.options.evaluating import ReportOptions, SplitOptions
 from nbsql.options.group import Options, option
 from nbsql.options.model import GivenEdges, ModelChoice, ModelOptions, Overwriting, PathName
@@ -21,6 +22,7 @@ __all__ = [
     "DeclaredColumns",
     "Destination",
     "DialectChoice",
+    "DriftOptions",
     "ExplainOptions",
     "GivenCosts",
     "GivenEdges",

@@ -1,1 +1,0 @@
-SELECT attribute, val, COUNT(*) FROM Cells WHERE val IS NOT NULL GROUP BY attribute, val

@@ -1,0 +1,1 @@
+SELECT {{ count }} FROM {{ rows }} t WHERE {{ text }} IS NOT NULL
