@@ -1,6 +1,6 @@
 """Every option, in groups, with its default, its help and its checks.
 
-nbsql/api/requests.py says which groups each verb takes.
+nbsql/api/requests/ says which groups each verb takes.
 """
 
 from nbsql.options.deciding import DecisionOptions, GivenCosts, TopClasses

@@ -9,9 +9,11 @@ import nbsql
 from nbsql import Database, Model, emit
 from nbsql.api import requests
 from nbsql.files.options import FileOptions
+from nbsql.options import ModelOptions, SplitOptions
 
 OF_CONNECT = set(FileOptions.names())
 OF_THE_DATABASE = {"model"}
+OF_FITTING = {*ModelOptions.names(), *SplitOptions.names()} - {"target"}
 
 # Each function, its request, and the options of that request which belong to an earlier call.
 FUNCTIONS = [
@@ -20,10 +22,14 @@ FUNCTIONS = [
     (Database.evaluate, requests.EvaluateRequest, OF_CONNECT),
     (Database.predict, requests.PredictRequest, set()),
     (Database.explain, requests.ExplainRequest, set()),
+    (Database.drift, requests.DriftRequest, set()),
     (Database.update, requests.UpdateRequest, set()),
     (Database.forget, requests.ForgetRequest, set()),
     (Model.predict, requests.PredictRequest, OF_THE_DATABASE),
     (Model.explain, requests.ExplainRequest, OF_THE_DATABASE),
+    (Model.predict_one, requests.PredictOneRequest, set()),
+    (Model.evaluate, requests.EvaluateRequest, OF_THE_DATABASE | OF_FITTING),
+    (Model.drift, requests.DriftRequest, OF_THE_DATABASE),
     (Model.update, requests.UpdateRequest, OF_THE_DATABASE),
     (Model.forget, requests.ForgetRequest, OF_THE_DATABASE),
     (emit.fit, requests.FitScriptRequest, set()),
@@ -61,5 +67,5 @@ def test_export_declares_the_options_of_its_request():
 def test_a_database_shows_only_its_verbs_and_connection():
     with nbsql.connect("sqlite://") as db:
         public = {name for name in dir(db) if not name.startswith("_")}
-    verbs = "fit evaluate predict explain update forget model models show export drop close"
+    verbs = "fit evaluate predict explain drift update forget model models show export drop close"
     assert public == {*verbs.split(), "reader", "session"}
