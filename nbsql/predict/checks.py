@@ -40,7 +40,7 @@ def check_scoring(session: Session, source: Source, parameters: Parameters, spec
     if as_one:  # attributes that the model has never heard of are unseen too
         batch = replace(batch, spec=replace(batch.spec, long=True))
     counts = batch.count(MOST_VALUES)
-    note_unseen(counts, batch.spec, parameters, as_one)
+    note_unseen(counts, spec, parameters, as_one)
 
     if source.long and not spec.long:  # an absent attribute has had its notice
         features = [feature for feature in features if feature.name in counts.values]
@@ -67,10 +67,12 @@ def scored_columns(spec: Spec, used: set[str], parameters: Parameters) -> list[F
 
 def note_unseen(counts: Recount, spec: Spec, parameters: Parameters, as_one: bool) -> None:
     """`as_one` judges all attributes together, for long rows that may each have only a few."""
-    skipped = {PRIOR, parameters.spec.target}
-    skipped.update(feature.name for feature in spec.features if feature.treatment != "category")
+    categories = set(spec.treated("category"))
+    if as_one:
+        listed_names = {name for each in spec.features for name in (each.name, each.column)}
+        categories |= counts.values.keys() - listed_names - {PRIOR, spec.target}
     excess: Counter[str] = Counter()  # of unseen cells over known ones
-    for name in counts.values.keys() - skipped:
+    for name in categories & counts.values.keys():
         known = parameters.counts.of(name)
         for value, freq in counts.values[name].items():
             is_known = (value, NOTHING) in known

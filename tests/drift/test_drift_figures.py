@@ -223,7 +223,7 @@ def test_a_real_shift_shows_among_many_values_and_few_rows():
     now = noisy(300, seed=1)
     now["postcode"] = [f"p{n % 100 + 100}" for n in now.id]
     now["shop"] = "new " + now.shop
-    now["body"] = now.body.str.replace("w1 ", "w2 ")
+    now["body"] = now.body.str.replace(r"w[12]\b", "w3", regex=True)
     now["amount"] *= 2
     shifted_much = {each.feature for each in model.drift(now) if each.psi > 0.25}
     assert shifted_much == {"postcode", "shop", "body", "amount"}
