@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nbsql.drift.counting import Counted
-from nbsql.drift.index import Index, index_of
+from nbsql.drift.index import index_of
 from nbsql.model.tallies import Comparison, Tally
 
 
@@ -19,7 +19,7 @@ class FeatureDrift(NamedTuple):
 
 class Judged(NamedTuple):
     figures: FeatureDrift
-    index: Index
+    is_noise: bool  # the index was scaled down, since chance could explain it
     column: Comparison  # that the index is of
 
 
@@ -60,4 +60,4 @@ def judged(whole: Comparison, compared: Comparison, missing_when_fitted: float |
     index, missing = index_of(compared), whole.now.missing
     unseen = whole.unseen if whole.feature.is_words else whole.unseen * (1 - missing)
     figures = FeatureDrift(whole.feature.column, index.value, missing, missing_when_fitted, unseen)
-    return Judged(figures, index, compared)
+    return Judged(figures, index.is_noise, compared)

@@ -24,6 +24,7 @@ MOST_NUMBERS, FEW_NUMBERS = 0.75, 0.35
 MOST_DATES, FEW_DATES = 0.5, 0.51
 
 FAR = 3  # standard deviations, between two means
+FAR_FOR_DATES = 1.75  # evenly spread dates end at 1.73
 STRETCHED = 5  # times, between two standard deviations
 LEAST_GAUSSIAN_ROWS = 20
 # A variance is judged as if the column had tails as heavy as amounts of money can.
@@ -101,7 +102,7 @@ def later_dates(column: Comparison) -> str | None:
     if not edges:
         return None
     then, now = bin_counts(column, column.then), bin_counts(column, column.now)
-    mend = f"Fit with --calendar {name} to use its month and weekday, or with --exclude {name}."
+    mend = without_trend(name)
     ends = [(len(edges) + 1, "after", edges[-1], "latest"), (1, "before", edges[0], "earliest")]
     for outer, side, edge, extreme in ends:
         was, is_now = then[outer] / column.then.cells, now[outer] / column.now.cells
@@ -117,6 +118,10 @@ def later_dates(column: Comparison) -> str | None:
                 f" {mend}"
             )
     return None
+
+
+def without_trend(name: str) -> str:
+    return f"Fit with --calendar {name} to use its month and weekday, or with --exclude {name}."
 
 
 def bin_counts(column: Comparison, tally: Tally) -> dict[int, float]:
@@ -165,13 +170,14 @@ def moved_curve(column: Comparison) -> str | None:
     if now.cells < LEAST_GAUSSIAN_ROWS or not then.variance:
         return None
     ratio = math.sqrt(now.variance / then.variance)
-    is_far = abs(now.mean - then.mean) > FAR * math.sqrt(then.variance)
-    is_stretched = ratio > STRETCHED or 0 < ratio < 1 / STRETCHED
+    far = FAR_FOR_DATES if feature.reads_dates else FAR
+    is_far = abs(now.mean - then.mean) > far * math.sqrt(then.variance)
+    is_stretched = not feature.reads_dates and (ratio > STRETCHED or 0 < ratio < 1 / STRETCHED)
     if not (is_far or (is_stretched and spreads_differ(then, now))):
         return None
     if feature.reads_dates:
-        mend = f"Fit with --calendar {feature.column} or with --exclude {feature.column}."
-        return f"{curves_in_words(column)} So far out, it can outweigh all else. {mend}"
+        effect = "The further a date lies from training, the more it outweighs the other columns."
+        return f"{curves_in_words(column)} {effect} {without_trend(feature.column)}"
     return f"{curves_in_words(column)} {OTHER_UNITS}"
 
 

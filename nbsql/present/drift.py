@@ -42,7 +42,8 @@ def largest_change(column: Comparison) -> str:
         if feature.treatment == "gaussian" and abs(now.missing - then.missing) < SHIFTED:
             return symptoms.curves_in_words(column)
         changes += changes_of_bins(column) if feature.is_numeric else changes_of_values(column)
-    change = max(changes, key=lambda each: abs(each.now - each.then))
+    # Of two values, name the one that rose.
+    change = max(changes, key=lambda each: (round(abs(each.now - each.then), 9), each.now))
     what = change.what.replace("{}", symptoms.percent(change.now), 1)
     return f"{feature.column!r} {what}, against {symptoms.percent(change.then)} in training."
 
@@ -69,7 +70,7 @@ def changes_of_values(column: Comparison) -> Iterator[Change]:
 
 
 def caveat(columns: Sequence[Judged]) -> str | None:
-    noisy = sum(each.index.is_noise for each in columns)
+    noisy = sum(each.is_noise for each in columns)
     if not noisy:
         return None
     return (
@@ -84,7 +85,7 @@ def verdict(features: Sequence[FeatureDrift], rows: int) -> str:
     start = f"In {counted(rows, 'row')},"
     if not (much or some):
         return f"{start} no column has shifted from training."
-    parts = [f"{much} a lot"] * bool(much) + [f"{some} a little"] * bool(some)
+    parts = [f"{much} by a lot"] * bool(much) + [f"{some} by a little"] * bool(some)
     verb = "has" if much + some == 1 else "have"
     return (
         f"{start} {much + some} of {counted(len(features), 'column')} {verb} shifted from"

@@ -191,7 +191,7 @@ def test_help_groups_its_options(run):
     sections = help_sections(run("predict --help").out)
     headings = ["Rows", "Model", "Decision", "Result", "Destination", "Data files", "General"]
     assert list(sections) == headings
-    assert sections["Decision"] == ["--threshold", "--positive", "--cutoff"]
+    assert sections["Decision"] == ["--threshold", "--positive", "--cutoff", "--cost"]
     assert sections["Destination"] == ["--into", "--view", "--output", "--replace"]
     assert "--folds" in help_sections(run("evaluate --help").out)["Test rows"]
     scripted = help_sections(run("emit predict --help").out)

@@ -21,7 +21,9 @@ def test_an_alarm_comes_after_the_figures_and_names_the_columns(cli, files):
     assert (calm.status, calm.err, list(calm.rows[0])) == (0, "", COLUMNS)
     assert cli("drift", "odd.csv").status == 0
 
-    alarm = cli("drift", "odd.csv", "--fail-over", "0.25", "--exclude", "Opened", "--format", "json")
+    alarm = cli(
+        "drift", "odd.csv", "--fail-over", "0.25", "--exclude", "Opened", "--format", "json"
+    )
     assert alarm.status == 3
     assert [row["feature"] for row in alarm.json][:2] == ["plan", "amount"]
     assert "units" in alarm.err
@@ -31,7 +33,7 @@ def test_an_alarm_comes_after_the_figures_and_names_the_columns(cli, files):
 
 def test_the_table_says_it_in_words(cli, files):
     shown = " ".join(cli("drift", "odd.csv", "--format", "table").out.split())
-    assert shown.startswith("In 500 rows, 3 of 5 columns have shifted from training: 3 a lot.")
+    assert shown.startswith("In 500 rows, 3 of 5 columns have shifted from training: 3 by a lot.")
     assert "'plan' is missing in every row" in shown
 
 

@@ -8,7 +8,11 @@ from drift_samples import loans, spoilt
 
 import nbsql
 
-OPTIONS = {"naive": {}, "tuned": {"method": "tuned"}, "gaussian": {"gaussian": "amount,gain"}}
+OPTIONS = {
+    "naive": {},
+    "tuned": {"method": "tuned"},
+    "gaussian": {"gaussian": "amount,gain,opened"},
+}
 
 
 @pytest.fixture(scope="module")
