@@ -148,7 +148,9 @@ class SingleScorer:
             if words and not any(words):
                 unseen.append(feature.column)
         by_class = zip(*filter(None, addends), strict=True)
-        return [sum(weights) for weights in by_class], tuple(dict.fromkeys(unseen))
+        return [sum(weights) for weights in by_class], tuple(
+            dict.fromkeys(unseen)
+        ) if unseen else ()
 
     def predict(self, row: Mapping[str, Any], rule: Rule | None = None) -> Prediction:
         rule = rule or self.likeliest

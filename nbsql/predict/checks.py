@@ -33,7 +33,7 @@ def check_scoring(session: Session, source: Source, parameters: Parameters, spec
         check_attributes(attributes(session, source), spec)
 
     size = sample_size(spec)
-    head = replace(first_rows(Relation.of(source), size), costly=True)
+    head = first_rows(Relation.of(source), size)
     features = scored_columns(spec, used, parameters)
     batch = Batch.of(session, head, size, parameters, (f for f in features if not f.is_words))
     as_one = spec.long and bool(source.long)

@@ -10,6 +10,8 @@ from nbsql.model.parameters import Parameters
 from nbsql.model.spec import NOTHING, PRIOR, Feature, Spec
 from nbsql.model.tallies import Tally, tally_of
 from nbsql.options import ModelOptions
+from nbsql.pipeline.fast.attr_class import counted
+from nbsql.pipeline.inputs import bind, term_inputs
 from nbsql.pipeline.raw_data import columns_read
 from nbsql.pipeline.shape import Shape
 from nbsql.query.relation import Relation
@@ -19,6 +21,7 @@ from nbsql.train.counting import counting_queries
 from nbsql.train.labels import Labels
 from nbsql.train.training import Training
 
+FEW_ROWS = 1000
 ONE_CLASS = Column(LONG_LABEL.name, "integer")
 MOST_LISTED_ATTRIBUTES = 1000  # of vertical rows. Beyond that, all attributes are counted.
 
@@ -103,7 +106,12 @@ class Batch:
 
     def queries(self) -> list[Relation]:
         """Each ends in its share of AttrClass."""
-        return counting_queries(self.training(), self.as_one_class(), self.spec, [self.model.edges])
+        rows, spec, edges = self.as_one_class(), self.spec, self.model.edges
+        if self.size > FEW_ROWS:
+            return counting_queries(self.training(), rows, spec, [edges])
+        # Bundles take longer to plan than these rows take to count.
+        terms = {PRIOR: [], **term_inputs(spec.terms, bind(rows.source, spec, [edges]))}
+        return [counted(rows, spec, edges, bundles=[], vertical=terms)]
 
     def count(self, most_values: int) -> Recount:
         """Of a feature with more values than that, only the total comes back."""
