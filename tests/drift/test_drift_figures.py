@@ -30,7 +30,7 @@ def shifted(count):
 
 
 def test_every_engine_gives_the_ordinary_index(any_engine):
-    then, now = loans(600), shifted(500)
+    then, now = loans(600), shifted(1100)
     fit(then).save("m.json")
     stored(any_engine, "tonight", now)
     model = any_engine.connect().model("m.json")
@@ -117,7 +117,7 @@ def test_a_gaussian_is_two_normal_curves():
     assert fit(then, gaussian="amount").drift(now)["amount"].psi == approx(integral)
 
 
-@only_on("duckdb", "postgresql", "mariadb")
+@only_on("duckdb", "sqlite", "postgresql")
 @pytest.mark.parametrize("text_model", ["multinomial", "bernoulli"])
 def test_words_are_cells(engine, text_model):
     then = ["red red fox", "blue fox", "a blue hen", None] * 200
