@@ -90,7 +90,7 @@ class Cells:
         if not cells:
             return []
         if self.shown:
-            for name, text in shown_values(dialect, self.spec, self.terms).items():
+            for name, text in shown_values(rows.source, self.spec, self.terms).items():
                 cells[name][SHOWN] = text
         attributes = fan_out(dialect, list(cells))
         columns = {}

@@ -11,6 +11,7 @@ from nbsql.options import DecisionOptions, require
 from nbsql.pipeline import runners_up, softmax
 from nbsql.pipeline.costs import CHEAPEST, actual_scores, merit_of_class, with_cheapest
 from nbsql.pipeline.fast.fit import fast_fit, fast_odds, lookups_for
+from nbsql.pipeline.fast.lookups import Lookup
 from nbsql.pipeline.fit import fit
 from nbsql.pipeline.scorer import ModelRelations, Scorer
 from nbsql.pipeline.softmax import BEST, RIVAL
@@ -30,6 +31,16 @@ class Wanted:
     true_scores: bool = False  # or else they may all be off by one constant for each row
     reads_total_often: bool = False
     places: int = 1  # with more, it has the columns that runners_up.py names
+    shown: bool = False  # in the article's form, each cell has its value as the user has it
+    codes: bool = False  # in the fast form, the codes come along, to look weights up again
+
+
+class Decided(NamedTuple):
+    """The stages up to Decision, and where they found the weights."""
+
+    rows: Relation
+    lookups: Sequence[Lookup]  # empty in the article's form
+    model: ModelRelations
 
 
 class Choice(NamedTuple):
@@ -42,20 +53,32 @@ class Choice(NamedTuple):
 
 def decision(rows: Relation, scorer: Scorer, options: DecisionOptions, wanted: Wanted) -> Relation:
     """All the stages that score. Only the article's form marks the rows with their numbers."""
-    classes = len(scorer.classes)
+    lookups = lookups_for(rows, scorer, wanted.true_scores)
+    return decide(rows, scorer, options, wanted, lookups).rows
+
+
+def decide(
+    rows: Relation,
+    scorer: Scorer,
+    options: DecisionOptions,
+    wanted: Wanted,
+    lookups: Sequence[Lookup],
+) -> Decided:
+    """By these lookups, or without any in the article's form."""
+    classes, model = len(scorer.classes), scorer.relations
     refuse_idle_threshold(options, classes)
     require(
         not classes or wanted.places <= classes,
         f"--top {wanted.places} is more than the model's {classes} classes.",
     )
     costs = costs_of(options, scorer.spec.target_kind, scorer.classes)
-    if lookups := lookups_for(rows, scorer, wanted.true_scores):
-        rows = fast_fit(rows, scorer, lookups, wanted.carried)
+    if lookups:
+        rows = fast_fit(rows, scorer, lookups, wanted.carried, wanted.codes)
         rows, choice = fast_choice(rows, scorer, options, costs, wanted)
     else:
-        rows, model = fit(rows, scorer, wanted.columns)
+        rows, model = fit(rows, scorer, wanted.columns, wanted.shown)
         rows, choice = articles_choice(rows, scorer, model, options, costs, wanted)
-    return decided(rows, choice, options, scorer.can_rule_out)
+    return Decided(with_winner(rows, choice, options, scorer.can_rule_out), lookups, model)
 
 
 def fast_choice(
@@ -154,7 +177,7 @@ def with_chosen(rows: Relation, choice: Choice) -> Relation:
     return rows.with_stage("Chosen", select, barrier=rows.dialect.barrier)
 
 
-def decided(
+def with_winner(
     rows: Relation, choice: Choice, options: DecisionOptions, can_rule_out: bool
 ) -> Relation:
     dialect = rows.dialect
@@ -166,11 +189,11 @@ def decided(
         has_winner = softmax.is_possible(dialect, BEST)
         winner = only_if(has_winner, winner)
         probability = only_if(has_winner, probability)
-    return rows.add(
-        "Decision",
+    select = rows.render(
         "pipeline/decision",
         is_plain=winner == Sql("highest"),
         rows=choice.stage,
         winner=winner,
         probability=probability,
     )
+    return rows.then("Decision", select)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from nbsql.data.columns import Column
 from nbsql.pipeline.bins import with_known_bins
 from nbsql.pipeline.cells import Cells
-from nbsql.pipeline.inputs import inputs_in
+from nbsql.pipeline.inputs import TermInputs, inputs_in
 from nbsql.pipeline.scorer import ModelRelations, Scorer
 from nbsql.pipeline.shape import WEIGHT_COLUMNS, Shape
+from nbsql.pipeline.shown import shown_columns
 from nbsql.query.constants import ConstantRow
 from nbsql.query.dialect import Constant
 from nbsql.query.expressions import all_of
@@ -27,8 +28,9 @@ def fit(
         rows, bins = with_known_bins(rows, scorer.spec, scorer.inline[0].parameters.edges)
         model = ModelRelations(bins=bins)
 
-    read = [rows.source.column(one.column.name) for one in inputs_in(terms)]
-    rows = with_row_numbers(rows, carried, read + rows.source.subject, scorer.guards)
+    if shown:
+        carried = [*carried, *shown_columns(rows.source, terms).values()]
+    rows = with_row_numbers(rows, terms, carried, scorer.guards)
     marks = [mark for mark in rows.marks if mark in (ROW, SPLIT, CLASS)]
     cells = Cells(
         name="Inputs",
@@ -53,16 +55,21 @@ def fit(
 
 
 def with_row_numbers(
-    rows: Relation, carried: Sequence[Column], read: Sequence[Column], guards: Sequence[Sql]
+    rows: Relation,
+    terms: TermInputs,
+    carried: Sequence[Column],
+    guards: Sequence[Sql] = (),
+    once: bool = True,
 ) -> Relation:
-    """The stage is read twice, so it must run once or else number the rows alike each time."""
+    """Fit reads the stage twice, so it must run `once` or else number the rows alike each time."""
     source = rows.source
+    read = [source.column(one.column.name) for one in inputs_in(terms)] + source.subject
     order = []
     if source.long or not rows.dialect.can_materialize:
         ids = [column for column in carried if column in source.ids and column.kind != "other"]
         order = list(dict.fromkeys([*ids, *read]))
     number = row_number(rows, order)
-    return numbered(rows, "Numbered", [*carried, *read], ROW, number, once=True, guards=guards)
+    return numbered(rows, "Numbered", [*carried, *read], ROW, number, once=once, guards=guards)
 
 
 def matches_cell(weights: Sql, shape: Shape) -> Sql:

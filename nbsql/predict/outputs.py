@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nbsql.data.columns import Column, Kind, Table
+from nbsql.pipeline import softmax
+from nbsql.pipeline.shown import as_given
 from nbsql.query.cell import Cell
 from nbsql.query.dialect import JINJA_OPENING, Dialect
-from nbsql.query.expressions import case
+from nbsql.query.expressions import case, only_if
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql, Statement, sql
 from nbsql.query.stages import Query
@@ -70,9 +72,25 @@ def carried_columns(columns: Sequence[Column], own_names: Collection[str]) -> li
         if name.lower() in ours:
             while name.lower() in taken:
                 name += "_input"
-        read = Column(column.as_typed, "text") if column.as_typed else column
-        result.append(Carried(read, name, alias=sql("c{}", number)))
+        result.append(Carried(as_given(column), name, alias=sql("c{}", number)))
     return result
+
+
+def settled(
+    columns: Sequence[OutputColumn], beside: Sequence[Sql]
+) -> tuple[dict[Sql, Sql], list[OutputColumn]]:
+    """What a stage selects to work these columns out early, and the columns over a later stage."""
+    selected, later = {name: name for name in beside}, []
+    for number, each in enumerate(columns, 1):
+        alias = sql("own{}", number)
+        selected[alias] = each.expression
+        later.append(replace(each, expression=sql("t.{}", alias)))
+    return selected, later
+
+
+def finite_weight(dialect: Dialect, weight: Sql) -> Sql:
+    """NULL where it rules a class out."""
+    return only_if(softmax.is_possible(dialect, sql("-ABS({})", weight)), weight)
 
 
 def class_column_names(dialect: Dialect, prefix: str, labels: Sequence[str]) -> list[str]:

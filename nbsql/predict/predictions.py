@@ -15,6 +15,7 @@ from nbsql.predict.outputs import (
     class_column_names,
     typed_class,
 )
+from nbsql.predict.reasons import decision_with_reasons, reason_columns
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import choose, only_if
 from nbsql.query.relation import ROW, Relation
@@ -37,7 +38,8 @@ def predictions(
     dialect, rows = source.dialect, Relation.of(source)
     own = own_columns(dialect, scorer, extras, places, labels)
     inputs = source.ids or [column for column in source.columns if not column.index]
-    carried = carried_columns(inputs, [each.column.name for each in own])
+    added = [each.column for each in own] + reason_columns(extras.reasons or 0)
+    carried = carried_columns(inputs, [column.name for column in added])
 
     expressions = {each.alias: each.cell(dialect) for each in carried}
     read = [each.read for each in carried]
@@ -54,7 +56,10 @@ def predictions(
         reads_total_often=extras.probabilities,
         places=places,
     )
-    rows = decision(rows, scorer, options, wanted)
+    if extras.reasons:
+        rows, own = decision_with_reasons(rows, scorer, options, wanted, own, int(extras.reasons))
+    else:
+        rows = decision(rows, scorer, options, wanted)
 
     order = POSITION if position else None
     if ordered and not position and ROW in rows.marks:
@@ -62,6 +67,7 @@ def predictions(
     columns = [each.output(sql("t.{}", each.alias)) for each in carried] + own
     select = rows.render(
         "predict/predictions",
+        rows=rows.rows,
         columns=[each.selected(dialect) for each in columns],
         priors=scorer.relations.priors,
         looked_up={} if scorer.classes else dict(map(class_lookup, range(1, places + 1))),

@@ -1,8 +1,8 @@
 SELECT
 {% for column in columns %}
-  {{ column }}{{ comma(loop) }}
+  {{ column | indent }}{{ comma(loop) }}
 {% endfor %}
-FROM Decision t
+FROM {{ rows }} t
 {% for alias, rank in looked_up.items() %}
 LEFT JOIN {{ priors }} {{ alias }} ON {{ alias }}.class_rank = t.{{ rank }}
 {% endfor %}

@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 from itertools import product
 
+import pandas as pd
 import pytest
 from conftest import ROOT
 from pytest import approx
@@ -136,3 +137,19 @@ def test_refusals_name_the_cause(cli, options, cause):
     outcome = cli("predict", lenses, *options)
     assert outcome.status
     assert cause in outcome.err
+
+
+def test_costs_and_runners_up_on_every_engine(any_engine):
+    """Wide rows take the fast form, and --long rows the article's."""
+    rows = rows_of(CLASSES)
+    fresh = list({row[1:3]: row for row in rows}.values())
+    cells = [(row[0], *cell) for row in fresh for cell in zip("ab", row[1:3], strict=True)]
+    any_engine.table("wide", COLUMNS, fresh)
+    any_engine.table("tall", {"id": "integer", "k": "text", "v": "text"}, cells)
+    training = pd.DataFrame(rows, columns=list(COLUMNS))
+    nbsql.connect(training).fit(target="y", id="id", model="m.json")
+    model, rule = any_engine.connect().model("m.json"), RULES[2]
+    answers = [expected(chances_of(rows, a, b), **rule) for _, a, b, _ in sorted(fresh)]
+    for table, options in ("wide", {"id": "id"}), ("tall", {"long": "id,k,v"}):
+        found = model.predict(table, top=4, **options, **rule)
+        assert [list(row)[1:] for row in sorted(map(tuple, found))] == answers

@@ -47,25 +47,32 @@ def table_lookups(rows: Relation, scorer: Scorer) -> list[Lookup]:
 
 
 def fast_fit(
-    rows: Relation, scorer: Scorer, lookups: Sequence[Lookup], carried: Mapping[Sql, Sql]
+    rows: Relation,
+    scorer: Scorer,
+    lookups: Sequence[Lookup],
+    carried: Mapping[Sql, Sql],
+    keeps_codes: bool = False,
 ) -> Relation:
-    from_coded = is_worth_coding(rows, scorer, lookups, len(carried))
+    from_coded = keeps_codes or is_worth_coding(rows, scorer, lookups, len(carried))
     guards = scorer.guards
     if from_coded:
         by_split = len(scorer.inline) > 1
         rows = coded(rows, codes_of(lookups), carried, by_split, scorer.relations.bins, guards)
         guards = ()
+    kept = [sql("t.{}", name) for name in carried] if from_coded else aliased(carried)
+    if keeps_codes:
+        kept += [code.reference(from_coded) for code in codes_of(lookups)]
     scores = [score(lookups, index, from_coded) for index in range(len(scorer.classes))]
     select = rows.render(
         "fast/fit",
         rows=rows.rows,
-        carried=[sql("t.{}", name) for name in carried] if from_coded else aliased(carried),
+        carried=kept,
         scores=scores,
         relative=any(each.relative for each in lookups),
         joins=joins_of(lookups, from_coded),
         guards=guards,
     )
-    barrier = rows.dialect.firm_barrier(len(carried) + len(scores))
+    barrier = rows.dialect.firm_barrier(len(kept) + len(scores))
     return rows.with_stage("Fit", select, barrier=barrier)
 
 

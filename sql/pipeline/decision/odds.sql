@@ -1,5 +1,5 @@
 -- Odds: the highest score wins, and a tie goes to the greatest class.
-SELECT {{ carried | join }}, o.*
+SELECT {% if carried %}{{ carried | join }}, {% endif %}o.*
 FROM Numbered t
 JOIN (
   SELECT nbsql_row, MAX(best) AS best, SUM({{ odds }}) AS total,

@@ -3,7 +3,7 @@ SELECT
   {{ column }}{{ comma(loop) }}
 {% endfor %}
 FROM (
-  SELECT r.*, ROW_NUMBER() OVER (PARTITION BY nbsql_row ORDER BY ABS(weight) DESC, feature, shown) AS place
+  SELECT r.*, ROW_NUMBER() OVER (PARTITION BY nbsql_row ORDER BY {{ order | indent }}) AS place
   FROM Reasons r
 ) r
 JOIN Numbered t ON t.nbsql_row = r.nbsql_row

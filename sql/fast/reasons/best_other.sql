@@ -1,0 +1,2 @@
+-- The highest score but for the positive class's.
+SELECT t.*, {{ best }} AS best_other FROM Decision t

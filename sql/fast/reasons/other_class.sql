@@ -1,0 +1,2 @@
+SELECT t.*, {{ rank }} AS other_class
+FROM BestOther t

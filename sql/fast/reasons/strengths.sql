@@ -1,0 +1,6 @@
+-- Strengths: each feature's weight in billionths, with its place by name packed in, so that none tie.
+SELECT {{ kept | join }},
+{% for column in columns %}
+  {{ column | indent }}{{ comma(loop) }}
+{% endfor %}
+FROM {{ rows }} t
