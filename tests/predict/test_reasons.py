@@ -2,12 +2,15 @@
 
 import math
 import random
+import re
 from collections import defaultdict
 from fractions import Fraction
 from statistics import NormalDist
 
 import pandas as pd
 import pytest
+import sqlglot
+import tsql_parser
 from conftest import only_on
 from learned_models import people, saved
 from pytest import approx
@@ -61,20 +64,20 @@ def distinct(rows):
 
 @pytest.fixture(params=[CLASSES, ["bad", "good"]], ids=["four", "two"])
 def fitted(engine, request):
-    """The training rows, the rules to try, and each verb live, as a view and as a blind script."""
+    """The training rows, the rules to try, and each verb live and as two kinds of script."""
     rows = rows_of(request.param)
     engine.table("t", COLUMNS, rows)
     engine.table("fresh", COLUMNS, distinct(rows))
-    model = engine.connect().fit("t", target="y", id="id", model="m")
+    db = engine.connect()
+    model = db.fit("t", target="y", id="id", model="m")
     blind = {"dialect": engine.name, "columns": COLUMNS, "model": "m", "target": "y"}
 
     def forms(verb, **options):
         yield by_id(getattr(model, verb)("fresh", id="id", **options))
         script = getattr(nbsql.emit, verb)
-        yield by_id(engine.select(script("fresh", source=model_db, id="id", **options)))
+        yield by_id(engine.select(script("fresh", source=db, id="id", **options)))
         yield by_id(engine.select(script("fresh", id="id", **blind, **options)))
 
-    model_db = engine.connect()
     return rows, RULES if len(request.param) > 2 else RULES[1::2], forms
 
 
@@ -237,12 +240,13 @@ def test_tables_and_views_hold_the_same_reasons(engine):
             assert by_id(engine.sql(f"SELECT * FROM {next(iter(place.values()))}")) == live
 
 
-@only_on("duckdb")
+@only_on("sqlite")
 def test_a_table_too_wide_for_the_fast_form_has_reasons(engine):
-    columns = {f"c{n:04}": "text" for n in range(1001)} | {"y": "text"}
-    engine.table("t", columns, [["p"] * 1000 + [label, label] for label in "uv"])
+    columns = {f"c{n}": "text" for n in range(451)} | {"y": "text"}
+    engine.table("t", columns, [["p"] * 450 + [label, label] for label in "uv"])
     rows = engine.connect().fit("t", target="y", model="m.json").predict("t", reasons=1)
-    assert [row[-3:-1] for row in map(tuple, rows)] == [("c1000", "u"), ("c1000", "v")]
+    assert [row[-3:-1] for row in map(tuple, rows)] == [("c450", "u"), ("c450", "v")]
+    assert "Inputs" in rows.sql
 
 
 def test_files_typed_rows_and_frames(cli, tmp_path):
@@ -259,3 +263,31 @@ def test_files_typed_rows_and_frames(cli, tmp_path):
     frame = pd.DataFrame({"price": [9, None, 1.5], "kind": ["b", "a", None]}, index=[7, 5, 6])
     scored = nbsql.load("t.nbsql.json").predict(frame, reasons=1).to_pandas()
     assert scored["reason_1"].to_dict() == {7: "price", 5: "kind", 6: "price"}
+
+
+def vendor_scripts(dialect, tmp_path):
+    known = {"dialect": dialect, "id": "id", "model": saved(people(), tmp_path / "m.json")}
+    blind = {"dialect": dialect, "id": "id", "model": "m", "columns": PEOPLE}
+    return [
+        script
+        for options in (known, blind)
+        for script in (
+            nbsql.emit.predict("t", reasons=2, cutoff=0.3, **options),
+            nbsql.emit.predict("t", reasons=2, positive="no", **options),
+            nbsql.emit.explain("t", top=2, cost="no:yes=3", **options),
+        )
+    ]
+
+
+@pytest.mark.parametrize(("dialect", "reader"), [("mssql", "tsql"), ("oracle", "oracle")])
+def test_vendor_scripts_parse_and_have_no_long_line(dialect, reader, tmp_path):
+    for script in vendor_scripts(dialect, tmp_path):
+        assert max(map(len, script.splitlines())) <= 160
+        query = script[script.index("WITH\n") : script.rindex(";")]
+        sqlglot.parse_one(re.sub(r"(?<=\d)d\b", "", query), read=reader)
+
+
+@pytest.mark.server
+@pytest.mark.skipif(not tsql_parser.available(), reason="make test-engines installs the parser")
+def test_microsofts_parser_accepts_reasons(tmp_path):
+    assert not any(map(tsql_parser.errors, vendor_scripts("mssql", tmp_path)))

@@ -63,15 +63,15 @@ def with_picks(decided: Decided, scorer: Scorer, picking: Picking) -> Relation:
         joins=joins_of(lookups, from_coded=True),
     )
     weights = [weight_of(dialect, part, by_term) for part in picking.parts]
-    picks = {}
+    picks: dict[Sql, Sql] = {}
     if picking.takes_all:
         for number, weight in enumerate(weights, 1):
             picks |= {pick_at(number): sql("{}", number), weight_at(number): weight}
     else:
         stages = with_numbers(stages, scorer.spec, picking, weights)
         for place in picking.places:
-            number = sql("number{}", place)
-            picks |= {pick_at(place): number, weight_at(place): choose(number, weights)}
+            picked = sql("number{}", place)
+            picks |= {pick_at(place): picked, weight_at(place): choose(picked, weights)}
     return stages.then("Picks", "picks", picks, only=list(picking.kept)).rows
 
 
