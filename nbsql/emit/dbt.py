@@ -28,21 +28,19 @@ def dbt_source(
     written = as_query(rows.options)
     if rows.declared or site.reader is None:
         return source_for(site, replace(rows, options=written), reading)
+    if not has_jinja(written.query):
+        found = looked_up(site, rows, reading)
+        return replace(found, options=replace(found.options, where=written.where))
 
-    stand_in = without_references(rows.options, site)
     try:
-        found = source_for(site, replace(rows, options=stand_in), reading)
+        found = looked_up(site, rows, reading)
     except Error as failure:
-        if not has_jinja(written.query):
-            raise
         explain_missing_columns(written, failure)
         blind = Site(site.dialect, reader=None, connected=None)
         return source_for(blind, replace(rows, options=written, declared=as_fitted), reading)
-
-    if not has_jinja(written.query):
-        return replace(found, options=replace(found.options, where=written.where))
-    looked_up = found.table or ", ".join(map(str, referenced(written.query)))
-    notice(f"The columns are those of {looked_up or 'the query'} in SOURCE.")
+    if not site.reader.in_memory:
+        tables = ", ".join(map(str, referenced(written.query)))
+        notice(f"The columns were looked up in {tables}, which dbt is taken to mean.")
     # dbt may make the rows a view or a subquery, so only their columns are relied on.
     select = user_sql(written.query)
     return replace(found, options=written, table=None, select=select, facts=Catalogued())
@@ -55,10 +53,10 @@ def as_query(options: RowOptions) -> RowOptions:
     return replace(options, table=None, query=f"SELECT * FROM {options.table}")
 
 
-def without_references(options: RowOptions, site: Site) -> RowOptions:
+def looked_up(site: Site, rows: ScriptRows, reading: Reading) -> Source:
     """The rows that dbt would find, if its models and sources have their tables' names."""
     assert site.reader
-    dialect = site.reader.session.dialect
+    options, dialect = rows.options, site.reader.session.dialect
 
     def in_option(call: re.Match[str]) -> str:
         return ".".join(f'"{part}"' for part in table_of(call).parts)
@@ -68,7 +66,10 @@ def without_references(options: RowOptions, site: Site) -> RowOptions:
 
     table = CALL.sub(in_option, options.table.strip()) if options.table else None
     query = CALL.sub(in_query, options.query) if options.query else None
-    return replace(options, table=table, query=query, where=None)
+    if has_jinja(CALL.sub("", options.table or options.query or "")):
+        raise Error("They are named by other Jinja than a plain ref() or source().")
+    stand_in = replace(options, table=table, query=query, where=None)
+    return source_for(site, replace(rows, options=stand_in), reading)
 
 
 def table_of(call: re.Match[str]) -> Table:

@@ -136,8 +136,8 @@ class DuckDB(WritingDialect):
     @override
     def take_turn(self, table: Table) -> list[Sql]:
         """There are no locks, but of two transactions that create one name the second fails."""
-        name = self.identifier(table.renamed(f"{table.name}_nbsql_turn"))
-        return [sql("CREATE TABLE {} (turn INTEGER)", name), sql("DROP TABLE {}", name)]
+        turn = table.renamed(f"{table.name}_nbsql_turn")
+        return [self.create_table(turn, Sql("(turn INTEGER)")), self.drop_table(turn)]
 
     @override
     def lock_model(self, info: Table) -> Sql | None:

@@ -99,7 +99,7 @@ class Append:
             steps = self.make_table_early(self.empty) + steps
         elif self.may_be_missing:
             steps += step(
-                "Tables", self.dialect.create_missing_like(self.table, self.batch), MAKING
+                "Create", self.dialect.create_missing_like(self.table, self.batch), MAKING
             )
         if self.scripted and not self.dialect.catalog:
             steps.append(delivery.probe_table())
@@ -112,7 +112,7 @@ class Append:
         # The marks around the user's SQL keep this from matching anything else.
         create = Sql(output.query.create_table(empty, output.select).replace(where, "1 = 0"))
         steps = [create, *dialect.create_missing_like(self.table, empty)]
-        return step("Tables", steps, MAKING_EARLY)
+        return step("Create", steps, MAKING_EARLY)
 
     def move_rows(self) -> list[Statement]:
         dialect, same_ids = self.dialect, self.same_ids
@@ -158,8 +158,8 @@ class Append:
 
     def ids_name_one_row(self, same_ids: SameIds) -> Check:
         message = (
-            "With --append, the --id must be unique and never NULL among the rows. Nothing was"
-            " added. Add a column to --id, or leave those rows out with --where."
+            "To append, the --id must be unique and never NULL."
+            " Add a column to it, or leave those rows out with --where."
         )
         query = self.insisting(same_ids.bad_ids(), 0, message)
         return Check(Sql("each id names one row."), query)
@@ -175,8 +175,8 @@ class Append:
 
     def ids_were_kept(self, same_ids: SameIds) -> Check:
         message = (
-            "The table did not keep each --id once and as it was, so nothing was added. Check the"
-            " types of its columns, its triggers and its row security."
+            "The table would not keep each --id once and unchanged."
+            " Check its column types, triggers and row security."
         )
         written = sql("(SELECT COUNT(*) FROM {})", self.dialect.identifier(self.batch))
         query = self.insisting(same_ids.earlier_rows(), written, message)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbsql.data.columns import Table
-from nbsql.errors import UsageError, log, notice
+from nbsql.errors import Error, UsageError, log, notice
 from nbsql.files.output import check_writable, columns_of_rows
 from nbsql.options import Destination
 from nbsql.predict.appending import Append
@@ -89,7 +89,9 @@ def checked_place(
         if table is None:
             return place
         if intent == "create":
-            raise Obstacle.EXISTS.error(named)
+            could_append = output.row_for_row is not None and not is_view
+            hint = " To add rows to it, use --append." if could_append else ""
+            raise Error(f"{Obstacle.EXISTS.error(named)}{hint}")
         obstacle = find_obstacle(place, output)
         if obstacle is Obstacle.OTHER_COLUMNS:
             raise other_columns(session, output, table)

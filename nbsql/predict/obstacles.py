@@ -42,9 +42,7 @@ WHEN_APPENDING = {
     Obstacle.NOT_PREDICTIONS: "holds no predictions, so nothing is added. Choose another name.",
     Obstacle.NOT_A_TABLE: "is not a table, so --append cannot add to it. Choose another name.",
     Obstacle.REFERENCED: "is referred to by a foreign key, so it stays as it is. Choose another.",
-    Obstacle.OTHER_COLUMNS: (
-        "has other columns: it lacks one that this script writes, or has one more with no default."
-    ),
+    Obstacle.OTHER_COLUMNS: "has other columns: one too few, or one more with no default.",
 }
 
 

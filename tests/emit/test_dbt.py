@@ -95,7 +95,7 @@ def test_a_ref_is_looked_up_by_its_name_or_else_needs_an_id(embedded, caplog):
     db.fit("t", target="y", id="id")
     body = emit.predict("{{ref('shop', \"t\", v=2)}}", source=db, dbt=True)
     assert "{{ref('shop', \"t\", v=2)}}" in body and 'AS "y"' in body
-    assert "those of t in SOURCE" in caplog.text
+    assert "looked up in t," in caplog.text
 
     with pytest.raises(nbsql.Error, match=r"(?s)no table or view 'later'.*Name the --id"):
         emit.predict("{{ ref('later') }}", source=db, dbt=True)
