@@ -170,7 +170,7 @@ class WritingDialect(Dialect, adds_facts=True):
 
     def exact_id(self, x: Sql) -> Sql:
         """Any value, such that even a trailing space tells two apart."""
-        return self.exact_string(self.to_text(x))
+        return self.exact_text(x)
 
     @optional
     def digest(self, exact: Sql) -> Sql:

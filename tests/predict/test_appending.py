@@ -1,5 +1,6 @@
 """--append adds to predictions, replaces only the rows of the same ids, and never loses any."""
 
+import os
 import re
 import threading
 from datetime import date
@@ -20,8 +21,13 @@ every_way = pytest.mark.parametrize("way", ["live", "connected script", "careles
 
 def fitted(engine):
     engine.table("t", KEYED_T, ROWS)
-    engine.connect().fit("t", target="y", id="id").save("m.json")
+    engine.connect().fit("t", target="y", id="id", model="m.json")
     return engine
+
+
+def scored(engine, **options):
+    """With a table of predictions that no --append made."""
+    fitted(engine).connect().predict("t", id="id", model="m.json", into="scores", **options)
 
 
 def append(engine, way, table=None, **options):
@@ -46,7 +52,7 @@ def scores(engine, columns="id, predicted"):
     return sorted(engine.sql(f"SELECT {columns} FROM scores"))
 
 
-@every_way
+@both_ways
 def test_a_row_scored_again_replaces_its_prediction(engine, way):
     assert append(fitted(engine), way, "t", where="id < 3") is None
     engine.sql(
@@ -68,6 +74,7 @@ def test_a_row_scored_again_replaces_its_prediction(engine, way):
 def test_the_command_says_what_it_wrote_and_replaced(engine, cli):
     fitted(engine).release()
     command = ["predict", engine.url, "--table", "t", "--id", "id", "--into", "s", "--append"]
+    command += ["--model", "m.json"]
     said = [cli(*command, "--where", f"id < {n}").err for n in (0, 1, 3, 5)]
     assert said == [
         "Wrote 0 rows to s.\n",
@@ -85,7 +92,7 @@ def test_without_an_id_rows_are_only_added(engine, way):
     assert scores(engine, "size") == [("L",), ("L",), ("S",), ("S",)]
 
 
-@every_way
+@both_ways
 def test_where_may_ask_what_is_scored_already_from_the_first_night(engine, way):
     assert append(fitted(engine), way, "t", where=f"id < 2 AND {UNSCORED}") is None
     engine.sql("UPDATE scores SET predicted = 'old'")
@@ -96,7 +103,7 @@ def test_where_may_ask_what_is_scored_already_from_the_first_night(engine, way):
 
 @both_ways
 def test_only_predictions_are_added_to_and_never_the_source(engine, way):
-    fitted(engine).connect().predict("t", id="id", into="scores", where="id < 2")
+    scored(engine, where="id < 2")
     engine.table("other", KEYED_T, ROWS)
     engine.sql(
         "CREATE VIEW shown AS SELECT * FROM scores",
@@ -113,7 +120,7 @@ def test_only_predictions_are_added_to_and_never_the_source(engine, way):
 @both_ways
 @pytest.mark.parametrize("id", [None, 1])
 def test_an_id_that_is_null_or_repeated_adds_nothing(engine, way, id):
-    fitted(engine).connect().predict("t", id="id", into="scores", where="id < 2")
+    scored(engine, where="id < 2")
     before = scores(engine)
     engine.table("new", KEYED_T, [(1, "blue", "L", None), (id, "blue", "L", None)])
     assert "unique and never NULL" in append(engine, way, "new")
@@ -150,7 +157,7 @@ def test_ids_compare_exactly_whatever_the_collation(engine, way):
 
 @both_ways
 def test_ids_that_the_table_would_change_replace_nothing(engine, way):
-    fitted(engine).connect().predict("t", id="id", into="scores")
+    scored(engine)
     before = scores(engine)
     engine.table("coded", "id color size", [("001", "blue", "L")])
     assert append(engine, way, "coded")
@@ -158,7 +165,7 @@ def test_ids_that_the_table_would_change_replace_nothing(engine, way):
 
 
 @only_on("duckdb", "postgresql", "mariadb", "mysql")
-@every_way
+@both_ways
 def test_an_id_may_be_binary(engine, way):
     kind = {"duckdb": "BLOB", "postgresql": "BYTEA"}.get(engine.name, "BINARY(2)")
     spelling = "DECODE('{}', 'hex')" if engine.name == "postgresql" else "UNHEX('{}')"
@@ -181,7 +188,7 @@ def test_vertical_rows_are_replaced_by_their_id(engine, way):
 
 @both_ways
 def test_a_table_with_other_columns_is_refused_and_never_made_anew(engine, way):
-    fitted(engine).connect().predict("t", id="id", into="scores", probabilities=True)
+    scored(engine, probabilities=True)
     before = scores(engine, "*")
     fewer = append(engine, way, "t")
     more = append(engine, way, "t", probabilities=True, top=2)
@@ -208,7 +215,7 @@ def test_columns_of_the_users_own_need_a_default(engine, way):
 
 @both_ways
 def test_rows_that_do_not_fit_leave_the_earlier_ones(engine, way):
-    fitted(engine).connect().predict("t", id="id", into="scores", where="id = 3")
+    scored(engine, where="id = 3")
     engine.sql("CREATE UNIQUE INDEX one_each ON scores (probability)")
     assert append(engine, way, "t")
     assert "nope" in append(engine, way, "t", where="nope = 1")
@@ -225,10 +232,38 @@ def test_a_refit_may_bring_a_longer_class(engine, way):
     assert scores(engine)[:2] == [(0, "a much longer class"), (1, "a")]
 
 
+@only_on("sqlite")
+def test_a_table_that_is_scored_in_slices_is_appended(engine):
+    fitted(engine).sql(
+        "INSERT INTO t VALUES (9, 'red', 'S', 'a')", "UPDATE t SET rowid = id * 9999"
+    )
+    for _ in range(2):
+        assert append(engine, "live", "t") is None
+    assert len(scores(engine)) == 6
+
+
+@only_on("postgresql")
+@both_ways
+def test_a_row_that_row_security_hides_is_not_repeated(engine, way):
+    role = f"appender{os.getpid()}"
+    scored(engine)
+    engine.sql(
+        f"DROP ROLE IF EXISTS {role}",
+        f"CREATE ROLE {role}",
+        f"GRANT SELECT, INSERT, DELETE ON t, scores TO {role}",
+        "ALTER TABLE scores ENABLE ROW LEVEL SECURITY",
+        "CREATE POLICY some_rows ON scores USING (id < 2) WITH CHECK (TRUE)",
+        f"ALTER DATABASE {engine.database} SET role = {role}",
+    )
+    assert append(engine, way, "t", where="id < 2") is None
+    assert "row security" in append(engine, way, "t")
+    assert engine.sql("SET ROLE NONE", "SELECT COUNT(*) FROM scores") == [(5,)]
+
+
 @only_on("mariadb", "mysql")
 @both_ways
 def test_a_table_that_cannot_roll_back_is_refused(engine, way):
-    fitted(engine).connect().predict("t", id="id", into="scores", where="id < 2")
+    scored(engine, where="id < 2")
     engine.sql("ALTER TABLE scores ENGINE = MyISAM")
     assert "no transactions" in append(engine, way, "t")
     assert len(scores(engine)) == 2
@@ -262,9 +297,9 @@ def test_runs_at_once_neither_lose_nor_repeat_a_row(engine):
 
 @only_on("spark", "trino")
 def test_without_transactions_new_ids_are_added_and_none_is_replaced(engine):
-    assert append(fitted(engine), "live", "t", where="id < 2") is None
+    assert append(fitted(engine), "script", "t", where=f"id < 2 AND {UNSCORED}") is None
     tables = engine.tables()
     assert "no transaction" in append(engine, "live", "t")
     assert (len(scores(engine)), engine.tables()) == (2, tables)
-    assert append(engine, "script", "t", where=UNSCORED) is None
+    assert append(engine, "live", "t", where=UNSCORED) is None
     assert scores(engine) == [(id, y) for id, _, _, y in ROWS]

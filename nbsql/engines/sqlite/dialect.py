@@ -49,6 +49,11 @@ class SQLite(WritingDialect):
         return self.exact_string(x)
 
     @override
+    def exact_id(self, x: Sql) -> Sql:
+        """Without the cast, a column of numbers would take the text 007 for 7."""
+        return self.exact_string(self.to_text(x))
+
+    @override
     def trim_spaces(self, text: Sql) -> Sql:
         return sql("RTRIM({}, ' ')", text)
 
