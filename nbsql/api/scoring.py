@@ -104,13 +104,9 @@ def output_for(model: OpenModel, rows: RowsToScore, request: ScoreRequest) -> Ou
     def output(source: Source) -> Output:
         return query(model.fitted, source, request, followed)
 
-    into = request.destination.into
+    into = request.destination.into if isinstance(request, PredictRequest) else None
     # The helpers that score slices could not see a table that this run has just made.
-    if (
-        isinstance(request, PredictRequest)
-        and into
-        and not where_reads(rows.source, Table.parse(into))
-    ):
+    if into and not where_reads(rows.source, Table.parse(into)):
         return in_slices(rows.session, rows.source, model.parameters.spec, output)
     return output(rows.source)
 
