@@ -17,7 +17,7 @@ REF = "{{ ref('t') }}"
 LIKE_JINJA = ["{{ 1 + 1 }}", "{% raw %}", "{# hidden #}", "{{{%", "{{ ref('t') }}"]
 COLUMNS = {"{{ id }}": "integer", "{% if x %}": "text", "{#\r": "number", "y": "text"}
 ROWS = [(n, LIKE_JINJA[n % 5], n * 0.5, LIKE_JINJA[n % 7 // 3]) for n in range(40)]
-SCORING = {"id": "{{ id }}", "probabilities": True}
+SCORING = {"id": "{{ id }}", "probabilities": True, "reasons": 2}
 
 
 def models_of(engine):

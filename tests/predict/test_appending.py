@@ -224,11 +224,11 @@ def test_rows_that_do_not_fit_leave_the_earlier_ones(engine, way):
 
 @both_ways
 def test_a_refit_may_bring_a_longer_class(engine, way):
-    assert append(fitted(engine), way, "t") is None
+    assert append(fitted(engine), way, "t", reasons=1) is None
     engine.insert("t", [(n, "red", "S", "a much longer class") for n in range(5, 30)])
     engine.connect().fit("t", target="y", id="id")
     blind = {} if way == "live" else {"columns": KEYED_T, "target": "y"}
-    assert append(engine, way, "t", model="nb_t", where="id = 0", **blind) is None
+    assert append(engine, way, "t", model="nb_t", where="id = 0", reasons=1, **blind) is None
     assert scores(engine)[:2] == [(0, "a much longer class"), (1, "a")]
 
 
@@ -301,5 +301,7 @@ def test_without_transactions_new_ids_are_added_and_none_is_replaced(engine):
     tables = engine.tables()
     assert "no transaction" in append(engine, "live", "t")
     assert (len(scores(engine)), engine.tables()) == (2, tables)
+    engine.insert("t", [(5, "green", "M", "a longer class")])
+    engine.connect().fit("t", target="y", id="id", model="m.json")
     assert append(engine, "live", "t", where=UNSCORED) is None
-    assert scores(engine) == [(id, y) for id, _, _, y in ROWS]
+    assert scores(engine) == sorted(engine.sql("SELECT id, y FROM t"))
