@@ -101,7 +101,7 @@ def calibration_warning(result: Figures) -> str | None:
         text += " --priors shifts them."
     if spec.method != "tuned":
         return f"{text} {TUNED} usually gives truer ones."
-    return f"{text} The tested rows may differ from those that it learned from."
+    return f"{text} Have the rows changed since the fit?" if result.judged_on else text
 
 
 def giveaways(model: Parameters) -> list[str]:

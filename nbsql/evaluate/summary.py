@@ -21,6 +21,7 @@ from nbsql.query.sql import Sql, Statement, sql
 RESOLUTION = 256  # histogram buckets for each unit of ln(1 + |log odds|)
 CONFUSION = 0  # a part
 POOLED = 0  # in the place of a split's number
+PARTS_WIDTH = 8  # the columns of evaluate/parts.sql, apart from a weight
 
 
 class Summed(NamedTuple):
@@ -88,4 +89,4 @@ def with_parts(rows: Relation, scorer: Scorer, question: Question, weighted: boo
         is_likeliest=sql("actual = {} AND {}", likeliest, is_possible),
         parts=numbers(dialect, "k", range(len(scores) + 1)),
     )
-    return rows.with_stage("Parts", select, barrier=dialect.barrier)
+    return rows.with_stage("Parts", select, barrier=dialect.firm_barrier(PARTS_WIDTH + weighted))

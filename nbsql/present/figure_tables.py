@@ -60,9 +60,7 @@ def lift(result: Figures) -> Table:
         cutoff = "none" if step.cutoff is None else in_full(step.cutoff)
         bars = [Shaded(percent(share), share) for share in (step.precision, step.recall)]
         rows.append([percent(step.share), cutoff, *bars, f"{step.lift:.2f}"])
-    is_default = result.positive == result.model.positive()
-    flags = "--cutoff" if is_default else "--positive and --cutoff"
-    note = f"Give predict {flags} to flag rows from that probability up."
+    note = "To flag these rows, give predict the --cutoff, and this class as --positive."
     if len(rows) < len(result.lift):
         note += " Rows that tie are flagged together, so some shares cannot be had."
     header = ["flagged", "cutoff", "precision", "recall", "lift"]

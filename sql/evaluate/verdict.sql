@@ -1,6 +1,10 @@
 {# The headline figures of a script, from one or more rows of Sums. #}
 SELECT
-  {% if weighted %}SUM(n){% else %}CAST(SUM(scored) AS {{ BIGINT }}){% endif %} AS {{ "rows" | ident }},
+{% if weighted %}
+  SUM(n) AS {{ "rows" | ident }},
+{% else %}
+  CAST(SUM(scored) AS {{ BIGINT }}) AS {{ "rows" | ident }},
+{% endif %}
   SUM(correct) / SUM(n) AS accuracy,
   SUM(guessed) / SUM(n) AS baseline_accuracy,
   SUM(loss) / SUM(n) AS log_loss,

@@ -231,7 +231,7 @@ def vendor_scripts(dialect, tmp_path):
 @pytest.mark.server
 @pytest.mark.skipif(not tsql_parser.available(), reason="make test-engines installs the parser")
 def test_microsofts_parser_accepts_the_tsql(tmp_path):
-    scripts, options, _, _ = vendor_scripts("mssql", tmp_path)
+    scripts, options, _, model = vendor_scripts("mssql", tmp_path)
     typed = options | {"columns": MIXED_COLUMNS | {"at": "timestamp"}, "target": "flag"}
     scripts |= {
         "types": emit.fit("dbo.t", gaussian="amount", binning="width", categorical="day", **typed),
@@ -242,6 +242,8 @@ def test_microsofts_parser_accepts_the_tsql(tmp_path):
         ),
         "view": emit.predict("t", model="m", view="s", replace=True, **options),
         "holdout": emit.evaluate("t", repeats=3, weight="n", **options),
+        "costs": emit.evaluate("t", folds=3, cost="hard:soft=5", top=2, **options),
+        "judge": emit.evaluate("t", dialect="mssql", model=model.name, cost="hard:soft=5", top=2),
         "update": emit.update("t", model="m", **options),
         "export": emit.export(dialect="mssql", model="m"),
         "long": emit.fit("t", dialect="mssql", target="y", long="id,a,v", numeric="x"),
@@ -254,7 +256,7 @@ def test_microsofts_parser_accepts_the_tsql(tmp_path):
 @pytest.mark.parametrize(("dialect", "reader"), [("mssql", "tsql"), ("oracle", "oracle")])
 def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp_path):
     """DuckDB makes the tables. Session settings, locks and collations have no counterpart there."""
-    scripts, _, connection, model = vendor_scripts(dialect, tmp_path)
+    scripts, options, connection, model = vendor_scripts(dialect, tmp_path)
     db = nbsql.connect(connection)
     db.fit("t", target="lens", id="id", features="age")
 
@@ -282,3 +284,8 @@ def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp
     assert len(run(scripts["explain"])) == 24 * 4
     live = db.evaluate("t", target="lens", id="id", folds=3)
     assert run(scripts["evaluate"])[0] == approx(script_figures(live))
+    asked = {"cost": "hard:soft=5", "top": 2}
+    live = db.evaluate("t", target="lens", id="id", folds=3, **asked)
+    assert run(emit.evaluate("t", folds=3, **options, **asked))[0] == approx(script_figures(live))
+    judged = emit.evaluate("t", dialect=dialect, model=model.name, **asked)
+    assert run(judged)[0] == approx(script_figures(model.evaluate("t", **asked)))

@@ -43,6 +43,8 @@ def test_a_model_is_judged_on_every_engine(any_engine):
     ids=["naive", "gaussian", "tan", "tuned", "text", "unsmoothed"],
 )
 def test_every_kind_of_model_in_tables(engine, fitting, asked):
+    if "text" in fitting and engine.mysql:
+        pytest.skip("it cannot split words")
     db = old_and_new(engine)
     model, tables = db.fit("t", model="m", **FEATURES, **fitting), engine.tables()
     scored, trained = predictions(model, "fresh", **asked), model.parameters.class_rows
