@@ -8,7 +8,7 @@ from nbsql.evaluate.histograms import Histogram
 from nbsql.evaluate.metrics import CalibrationRow, whole, wilson
 
 # Probabilities are called wrong only if all of these hold.
-FEWEST_ROWS = 20  # that are independent of each other
+FEWEST_ROWS = 30  # that are independent of each other
 Z_999 = 3.290527  # chance cannot explain it, though several ranges are looked at
 LEAST_EXCESS = 0.05  # beyond what chance could explain
 

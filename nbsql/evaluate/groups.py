@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from nbsql.data.columns import Column
 from nbsql.evaluate.splits import Grouping
+from nbsql.model.spec import Spec
 from nbsql.pipeline.raw_data import raw_data
 from nbsql.query.cell import all_null
 from nbsql.query.guards import insist_on_none
 from nbsql.query.relation import Relation
+from nbsql.query.source import Source
 from nbsql.query.sql import Sql
+from nbsql.sessions.session import Session
 from nbsql.train.training import Training
 
 
@@ -42,7 +45,7 @@ def find_groups(training: Training) -> Groups:
         rows = training.rows()
         check = rows.render("checks/guards_only", guards=[nests_ids(rows)])
         training.session.rows(rows.statement("Check", check))
-    by_group = count_groups(training, source.groups)
+    by_group = count_groups(training.session, source, training.spec, source.groups)
     levels = [source.groups, source.ids] if ids_repeat and by_group.nameless else [source.groups]
     return Groups(by_group.total, Grouping(levels, never_null=not by_group.nameless), key)
 
@@ -52,7 +55,7 @@ def count_ids(training: Training) -> GroupCount:
     is_primary_key = [column.name for column in source.ids] == list(source.facts.primary_key)
     if source.long or not source.ids or is_primary_key or id_rises(training):
         return GroupCount(named=int(training.labelled_rows), nameless=0)
-    return count_groups(training, source.ids)
+    return count_groups(training.session, source, training.spec, source.ids)
 
 
 def id_rises(training: Training) -> bool:
@@ -65,8 +68,8 @@ def id_rises(training: Training) -> bool:
     return not falls
 
 
-def count_groups(training: Training, columns: list[Column]) -> GroupCount:
-    rows = raw_data(training.rows(), training.spec, columns=columns)
+def count_groups(session: Session, source: Source, spec: Spec, columns: list[Column]) -> GroupCount:
+    rows = raw_data(Relation.of(source), spec, columns=columns)
     cells = [rows.cell(column) for column in columns]
     select = rows.render(
         "evaluate/split/groups",
@@ -74,7 +77,7 @@ def count_groups(training: Training, columns: list[Column]) -> GroupCount:
         keys=[cell.identity() for cell in cells],
         all_null=all_null(cells),
     )
-    [(named, nameless)] = training.session.rows(rows.statement("Groups", select))
+    [(named, nameless)] = session.rows(rows.statement("Groups", select))
     return GroupCount(int(named), int(nameless))
 
 

@@ -6,6 +6,7 @@ from typing import Self
 from nbsql.data.columns import match_name
 from nbsql.errors import Error, notice
 from nbsql.evaluate import sums, test_table
+from nbsql.evaluate.groups import count_groups
 from nbsql.evaluate.judgement import warnings_for
 from nbsql.evaluate.metrics import Figures
 from nbsql.evaluate.question import Question
@@ -54,7 +55,8 @@ class Hearing:
                 " column, so each row counts once."
             )
             spec = replace(spec, weight=None)
-        return cls(fitted, spelt_for(source, replace(fitted.parameters, spec=spec), True), spec)
+        source = spelt_for(source, replace(fitted.parameters, spec=spec), labelled=True)
+        return cls(fitted, source, spec)
 
     def rows(self) -> Relation:
         return raw_data(Relation.of(self.source), self.spec)
@@ -79,15 +81,20 @@ def judge(
 ) -> Figures:
     model, labels = hearing.fitted.parameters, hearing.checked_labels(session)
     question = Question.of(model, decision, top, labels)
+    source, labelled_rows = hearing.source, sum(labels.values())
+    subjects = labelled_rows
+    if source.ids and not source.long:  # rows that share an id are no independent evidence
+        subjects = count_groups(session, source, hearing.spec, source.ids).total
+
     tally = Tally(question)
     query = summary(hearing.rows(), hearing.scorer(question, followed), question)
     tally.add([model], session.rows(query))
     if not tally.runs:
-        raise Error(f"No labelled row of {hearing.source.name} has a weight above 0.")
-    figures = tally.figures(distinct_rows=sum(labels.values()))
-    figures.judged_on = hearing.source.name
+        raise Error(f"No labelled row of {source.name} has a weight above 0.")
+    figures = tally.figures(labelled_rows, rows_per_group=labelled_rows / subjects)
+    figures.judged_on = source.name
     figures.warnings = warnings_for(figures, tally.absent)
-    if warning := own_rows_warning(hearing.source, figures):
+    if warning := own_rows_warning(source, figures):
         figures.warnings.insert(0, warning)
     return figures
 

@@ -145,7 +145,7 @@ class Tally:
         by_class = {label: self.class_figures(label, histograms[label]) for label in self.classes}
         tested = [each for each in by_class.values() if each.rows]
         areas = [each.roc_auc for each in tested if each.roc_auc is not None]
-        positive = question.positive or self.model.positive()
+        positive = self.model.positive() if question.positive is None else question.positive
         likeliest = likeliest_part(question)
         calibration = calibration_table(
             self.histogram(likeliest) if likeliest else histograms[positive]

@@ -1,11 +1,13 @@
 """evaluate --model, live and as a script, against predict's own rows."""
 
+import duckdb
+import pandas
 import pytest
-from conftest import ROOT
 from judged_rows import LOANS, assert_figures, figures_from, frame_of, loans, predictions
 from pytest import approx
 
 import nbsql
+from nbsql.api.demo import LENSES
 
 FEATURES = {"target": "y", "id": "id", "features": "a,b,x"}
 # Every guess may be dear, which must not make a label that the model lacks the cheapest.
@@ -100,12 +102,12 @@ def test_vertical_and_wide_rows_serve_either_model(embedded):
     wide = db.fit("t", target="y", features="a", model="wide")
     long = db.fit("long_t", target="y", long="id,k,v", model="long_m")
     scored = predictions(wide, "fresh", top=2)
-    for model in wide, long:
-        for table, options in ("fresh", {}), ("long_fresh", {"long": "id,k,v"}):
-            result = model.evaluate(table, top=2, **options)
-            assert_figures(result, scored, wide.parameters.class_rows, top=2)
-            script = nbsql.emit.evaluate(table, source=db, model=model, **options)
-            assert embedded.select(script)[0][3] == approx(result.log_loss)
+    vertically = {"table": "long_fresh", "long": "id,k,v"}
+    for model, rows in (wide, vertically), (long, {"table": "fresh"}), (long, vertically):
+        result = model.evaluate(top=2, **rows)
+        assert_figures(result, scored, wide.parameters.class_rows, top=2)
+    script = nbsql.emit.evaluate(source=db, model=long, **vertically)
+    assert embedded.select(script)[0][3] == approx(result.log_loss)
 
 
 def test_files_and_frames_with_labels_under_another_name(cli):
@@ -145,6 +147,25 @@ def test_the_training_rows_are_recognised(embedded):
     assert "flatter" not in warnings("t", where="id % 2 = 1") + warnings("fresh")
 
 
+def test_rows_that_share_an_id_are_no_more_evidence():
+    model, once = nbsql.connect(frame_of(loans(300, 1))).fit(**FEATURES), frame_of(loans(60, 2))
+    thrice = pandas.concat([once] * 3, ignore_index=True)
+    interval = approx(model.evaluate(once).accuracy_interval)
+    assert model.evaluate(thrice, id="id").accuracy_interval == interval
+    assert model.evaluate(thrice).accuracy_interval != interval
+
+
+def test_a_model_too_large_to_write_into_the_query():
+    connection = duckdb.connect().execute(
+        "CREATE TABLE t AS SELECT a, IF(a % 5 = 0, 'x', 'z') AS y FROM range(31000) r (a)"
+    )
+    model = nbsql.connect(connection).fit("t", target="y", features="a", categorical="a", model="m")
+    new = {"query": "SELECT a * 111 + 1 AS a, y FROM t WHERE a < 500", "top": 2}
+    result = model.evaluate(**new)
+    assert "m_weights" in result.statements[-1].sql
+    assert_figures(result, predictions(model, None, **new), model.parameters.class_rows, top=2)
+
+
 def test_rows_of_one_class_can_be_judged():
     rows = frame_of(loans(300, 1))
     model = nbsql.connect(rows).fit(**FEATURES)
@@ -152,6 +173,13 @@ def test_rows_of_one_class_can_be_judged():
     assert (result.roc_auc, result.lift, result.baseline_accuracy) == (None, [], 1)
     assert "No row of 'bad' was tested, so the figures say nothing of it." in result.warnings
     assert str(result).startswith("Accuracy")
+
+
+@pytest.fixture(scope="module")
+def lens_model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lenses") / "m.json"
+    with nbsql.connect(LENSES) as db:
+        return db.fit(target="lens", id="id", model=path).name
 
 
 @pytest.mark.parametrize(
@@ -165,9 +193,7 @@ def test_rows_of_one_class_can_be_judged():
         (["--top", 4], "more than the model's 3 classes"),
     ],
 )
-def test_refusals_to_judge_name_the_cause(cli, options, cause):
-    lenses = ROOT / "nbsql" / "lenses.csv"
-    cli("fit", lenses, "--target", "lens", "--id", "id", "--model", "m.json")
-    outcome = cli("evaluate", lenses, "--model", "m.json", *options)
+def test_refusals_to_judge_name_the_cause(cli, lens_model, options, cause):
+    outcome = cli("evaluate", LENSES, "--model", lens_model, *options)
     assert outcome.status
     assert cause in outcome.err

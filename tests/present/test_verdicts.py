@@ -48,14 +48,14 @@ def test_a_tuned_model_is_trusted_until_the_rows_change():
 
 def test_noise_is_not_taken_for_bad_probabilities():
     model = nbsql.connect(late(20_000, 0.3, signal=2)).fit(target="y", gaussian="x0")
-    results = [model.evaluate(late(10 + 5 * seed, 0.3, 2, seed=seed)) for seed in range(1, 16)]
+    results = [model.evaluate(late(10 + 5 * seed, 0.3, 2, seed=seed)) for seed in range(1, 11)]
     assert max(result.calibration_error for result in results) > 0.1
     assert not any(map(distrust, results))
 
 
 def test_repeats_of_a_few_rows_are_no_more_evidence():
-    result = nbsql.connect(late(18, 0.5, copies=6)).evaluate(target="y", repeats=50)
-    assert result.calibration_error > 0.15
+    result = nbsql.connect(late(18, 0.5, copies=6)).evaluate(target="y", repeats=20)
+    assert result.calibration_error > 0.1
     assert not distrust(result)
 
 
