@@ -61,8 +61,10 @@ def outcomes_by_constants(held: Relation, scorer: Scorer, question: Question) ->
     cheapest = rank_of(cheapest_class(model, costs))
     return decision(held, scorer, question.decision, wanted).add(
         "Outcomes",
-        "evaluate/outcomes_by_constants",
+        "evaluate/outcomes",
+        priors=None,
         n=times_counted(held),
+        actual=actual,
         commonest=rank_of(commonest_class(model)),
         cost=cost_of_guess(dialect, costs, actual, Sql("winner"), rank_of),
         baseline_cost=cost_of_guess(dialect, costs, actual, cheapest, rank_of),
@@ -89,14 +91,17 @@ def outcomes_by_priors(held: Relation, scorer: Scorer, question: Question) -> Re
     rows = rows.add("Baselines", "evaluate/baselines", shape=shape, costs=bool(costs))
     return rows.add(
         "Outcomes",
-        "evaluate/outcomes_by_priors",
+        "evaluate/outcomes",
         shape=shape,
         priors=priors,
         n=times_counted(held),
+        actual=rank,
+        commonest=Sql("a.commonest"),
         cost=cost_of_guess(dialect, costs, actual, Sql("k.class"), dialect.literal),
         baseline_cost=cost_of_guess(dialect, costs, actual, Sql("a.cheapest"), dialect.literal),
         is_among_top=is_among_top(dialect, rank, question.places) if question.top else None,
         chance=chance(dialect, scorer, true_score),
+        base_rate=Sql("a.base_rate"),
     )
 
 

@@ -112,15 +112,15 @@ def test_each_fold_has_its_own_auc_and_log_loss(engine, sizes):
     assert result.baseline_log_loss == approx(baseline_loss / rows.w.sum())
 
 
-def test_a_blind_script_gives_costs_and_runners_up(writing_engine):
-    writing_engine.table("t", LOANS, loans(90, 1, sizes=(1, 2, 4)))
+def test_a_blind_script_gives_costs_and_runners_up(engine):
+    engine.table("t", LOANS, loans(90, 1, sizes=(1, 2, 4)))
     options = {"target": "y", "id": "id", "features": "a,b", "weight": "w", "folds": 2, "top": 2}
     options["cost"] = {("bad", "good"): 9, ("bad", "fair"): 9, ("fair", "good"): 0.5}
-    live = writing_engine.connect().evaluate("t", **options)
+    live = engine.connect().evaluate("t", **options)
     assert live.baseline_cost != approx(1 - live.baseline_accuracy)
-    script = nbsql.emit.evaluate("t", dialect=writing_engine.name, columns=LOANS, **options)
+    script = nbsql.emit.evaluate("t", dialect=engine.name, columns=LOANS, **options)
     assert max(map(len, script.splitlines())) <= 160
-    assert writing_engine.select(script) == [approx(script_figures(live))]
+    assert engine.select(script) == [approx(script_figures(live))]
 
 
 @pytest.mark.parametrize("misspelt", [{"cost": "Bad:fair=2"}, {"positive": "Bad", "cutoff": 0.2}])

@@ -1,5 +1,6 @@
--- Outcomes: how the model and the baselines fared on each row. A label that training never saw has no rank.
-SELECT {{ n }} AS n, a.class_rank AS actual, t.winner, a.commonest,
+{# Without `priors`, the baselines are constants. #}
+-- Outcomes: how the model and the baselines fared on each row. Classes go by their ranks, and an unknown one has none.
+SELECT {{ n }} AS n, {{ actual }} AS actual, t.winner, {{ commonest }} AS commonest,
 {% if cost %}
   {{ cost }} AS model_cost,
   {{ baseline_cost }} AS baseline_cost,
@@ -8,9 +9,11 @@ SELECT {{ n }} AS n, a.class_rank AS actual, t.winner, a.commonest,
   CASE WHEN {{ is_among_top }} THEN 1 ELSE 0 END AS among_top,
 {% endif %}
   COALESCE({{ chance }}, 0) AS chance,
-  COALESCE(a.base_rate, 0) AS base_rate
+  COALESCE({{ base_rate }}, 0) AS base_rate
 FROM Decision t
+{% if priors %}
 LEFT JOIN Baselines a ON a.class = t.actual{% if shape.split %} AND a.split = t.split{% endif +%}
-{% if cost %}
+{% endif %}
+{% if priors and cost %}
 LEFT JOIN {{ priors }} k ON k.class_rank = t.winner{% if shape.split %} AND k.split = t.split{% endif +%}
 {% endif %}
