@@ -54,13 +54,7 @@ def with_cheapest(rows: Relation, costs: Costs, classes: Sequence[str]) -> Relat
         odds, extra = softmax.odds(dialect, score), extra_cost(dialect, costs, label, scores)
         merits.append(sql("{} - {}", odds, extra) if extra else odds)
     names = [sql("merit{}", rank) for rank in range(1, len(classes) + 1)]
-    stages = {
-        "Merits": rows.render("fast/merits", merits=merits),
-        "BestMerit": rows.render("fast/best_merit", best=dialect.greatest(names)),
-        "Cheapest": rows.render(
-            "fast/cheapest", rank=softmax.rank_of_highest(dialect, names, Sql("best_merit"))
-        ),
-    }
-    for name, select in stages.items():
-        rows = rows.with_stage(name, select, barrier=dialect.barrier)
-    return rows
+    best, rank = dialect.greatest(names), softmax.rank_of_highest(dialect, names, Sql("best_merit"))
+    rows = rows.widened("Merits", rows.render("fast/merits", merits=merits), len(merits))
+    rows = rows.widened("BestMerit", rows.render("fast/best_merit", best=best), 1)
+    return rows.widened("Cheapest", rows.render("fast/cheapest", rank=rank), 1)

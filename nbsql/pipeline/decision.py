@@ -1,7 +1,7 @@
 """Decision: from the scores of either form of Fit to each row's winner and its probability."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nbsql.data.columns import Column
@@ -174,7 +174,7 @@ def choice_by_odds(dialect: Dialect, options: DecisionOptions) -> Choice:
 
 def with_chosen(rows: Relation, choice: Choice) -> Relation:
     select = rows.render("pipeline/decision/chosen", rows=choice.stage, rank=choice.rank)
-    return rows.with_stage("Chosen", select, barrier=rows.dialect.barrier)
+    return rows.widened("Chosen", select, 1)
 
 
 def with_winner(
@@ -196,4 +196,4 @@ def with_winner(
         winner=winner,
         probability=probability,
     )
-    return rows.then("Decision", select)
+    return replace(rows.then("Decision", select), width=None)

@@ -38,7 +38,7 @@ def from_scores(rows: Relation, places: int, classes: int) -> Relation:
         other = {rank_at(2): sql("3 - {}", CHOSEN), score_at(2): choose(CHOSEN, scores[::-1])}
         return rows.add("Places", "pipeline/decision/places", columns=aliased(other))
 
-    lowest, previous = dialect.literal(softmax.LOWEST), Sql("Chosen")
+    lowest = dialect.literal(softmax.LOWEST)
     for place in range(2, places + 1):
         earlier = join(rank_at(number) for number in range(1, place))
         left = [
@@ -46,13 +46,10 @@ def from_scores(rows: Relation, places: int, classes: int) -> Relation:
             for rank, score in enumerate(scores, 1)
         ]
         best_left = rows.render(
-            "fast/best_left", rows=previous, best=dialect.greatest(left), place=place
+            "fast/best_left", rows=rows.rows, best=dialect.greatest(left), place=place
         )
-        rows = rows.with_stage(f"BestLeft{place}", best_left, barrier=dialect.barrier)
+        rows = rows.widened(f"BestLeft{place}", best_left, 1)
         name = f"Place{place}" if place < places else "Places"
         rank = softmax.rank_of_highest(dialect, left, score_at(place))
-        rows = rows.with_stage(
-            name, rows.render("fast/place", rank=rank, place=place), barrier=dialect.barrier
-        )
-        previous = Sql(name)
+        rows = rows.widened(name, rows.render("fast/place", rank=rank, place=place), 1)
     return rows

@@ -27,6 +27,7 @@ class Relation(Query):
     columns: tuple[Column, ...]  # those of the source that are still there
     marks: tuple[Sql, ...] = ()
     costly: bool = False  # to read twice
+    width: int | None = None  # the columns of the last stage, where `listing` began a count
 
     @classmethod
     def of(cls, source: Source, after: Query | None = None) -> Self:
@@ -47,6 +48,16 @@ class Relation(Query):
     ) -> Self:
         """With one more stage, whose rows take the place of these."""
         return replace(self.with_stage(name, select, evaluated, barrier), rows=Sql(name))
+
+    def listing(self, name: str, select: Sql, width: int) -> Self:
+        """With a stage that lists so many columns, and computes each once."""
+        return replace(self, width=0).widened(name, select, width)
+
+    def widened(self, name: str, select: Sql, added: int, once: bool = True) -> Self:
+        """With a stage of t.* and so many more columns. Some engines' barriers need the count."""
+        dialect, width = self.dialect, None if self.width is None else self.width + added
+        barrier = dialect.barrier if width is None else dialect.firm_barrier(width)
+        return replace(self.then(name, select, barrier=barrier if once else Sql()), width=width)
 
     def marked(self, mark: Sql) -> Self:
         return replace(self, marks=(*self.marks, mark))

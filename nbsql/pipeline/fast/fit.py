@@ -72,8 +72,7 @@ def fast_fit(
         joins=joins_of(lookups, from_coded),
         guards=guards,
     )
-    barrier = rows.dialect.firm_barrier(len(kept) + len(scores))
-    return rows.with_stage("Fit", select, barrier=barrier)
+    return rows.listing("Fit", select, len(kept) + len(scores))
 
 
 def score(lookups: Sequence[Lookup], class_index: int, from_coded: bool) -> Sql:
@@ -112,8 +111,7 @@ def fast_odds(rows: Relation, scorer: Scorer, has_cutoff: bool, reused: bool) ->
         best=dialect.greatest(list(scores.values())),
         rival=dialect.greatest(list(rivals.values())) if has_cutoff else None,
     )
-    many_classes = len(scores) > FEW_CLASSES
-    rows = rows.with_stage("Best", best, barrier=dialect.barrier if many_classes else Sql())
+    rows = rows.widened("Best", best, 2 if has_cutoff else 1, once=len(scores) > FEW_CLASSES)
 
     highest = RIVAL if has_cutoff else BEST
     odds = rows.render(
@@ -124,4 +122,4 @@ def fast_odds(rows: Relation, scorer: Scorer, has_cutoff: bool, reused: bool) ->
             rank: softmax.ties_with(dialect, rivals[rank], highest) for rank in reversed(rivals)
         },
     )
-    return rows.with_stage("Odds", odds, barrier=dialect.barrier if reused else Sql())
+    return rows.widened("Odds", odds, 4 if has_cutoff else 2, once=reused)

@@ -5,7 +5,7 @@ its place by name are packed into one number, so that GREATEST finds the stronge
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from string import digits
 
 from nbsql.model.spec import Spec
 from nbsql.pipeline import runners_up, softmax
@@ -20,31 +20,24 @@ from nbsql.query.relation import Relation
 from nbsql.query.sql import Sql, indent, remark, sql
 
 
-class Stages(NamedTuple):
-    """Counts the columns of the last stage, which a barrier may need to know."""
-
-    rows: Relation
-    width: int = 0
-
-    def then(
-        self,
-        name: str,
-        template: str,
-        added: Mapping[Sql, Sql],
-        only: Sequence[Sql] | None = None,
-        joins: Sequence[Sql] = (),
-    ) -> Stages:
-        """With these columns added to all of the last stage's, or to `only` some."""
-        rows = self.rows
-        select = rows.render(
-            f"fast/reasons/{template}",
-            rows=rows.rows,
-            kept=[Sql("t.*")] if only is None else only,
-            columns=aliased(added),
-            joins=joins,
-        )
-        width = (self.width if only is None else len(only)) + len(added)
-        return Stages(rows.then(name, select, barrier=rows.dialect.firm_barrier(width)), width)
+def stage(
+    rows: Relation,
+    name: str,
+    added: Mapping[Sql, Sql],
+    only: Sequence[Sql] | None = None,
+    joins: Sequence[Sql] = (),
+) -> Relation:
+    """With these columns added to all of the last stage's, or to `only` some."""
+    select = rows.render(
+        f"fast/reasons/{name.lower().rstrip(digits)}",
+        rows=rows.rows,
+        kept=only,
+        columns=aliased(added),
+        joins=joins,
+    )
+    if only is None:
+        return rows.widened(name, select, len(added))
+    return rows.listing(name, select, len(only) + len(added))
 
 
 def with_picks(decided: Decided, scorer: Scorer, picking: Picking) -> Relation:
@@ -52,12 +45,12 @@ def with_picks(decided: Decided, scorer: Scorer, picking: Picking) -> Relation:
     dialect, lookups = decided.rows.dialect, decided.lookups
     rows, sides = sides_of_classes(decided.rows, scorer, picking.positive)
     codes = [code.reference(from_coded=True) for code in codes_of(lookups)]
-    stages = Stages(rows).then("Contest", "contest", sides, only=[*picking.selected, *codes])
+    rows = stage(rows, "Contest", sides, only=[*picking.selected, *codes])
 
     by_term = {each.name: sql("lead{}", number) for number, each in enumerate(lookups, 1)}
-    stages = stages.then(
+    rows = stage(
+        rows,
         "Leads",
-        "leads",
         {by_term[each.name]: lead(each, list(sides)) for each in lookups},
         only=[sql("t.{}", name) for name in picking.kept],
         joins=joins_of(lookups, from_coded=True),
@@ -68,11 +61,11 @@ def with_picks(decided: Decided, scorer: Scorer, picking: Picking) -> Relation:
         for number, weight in enumerate(weights, 1):
             picks |= {pick_at(number): sql("{}", number), weight_at(number): weight}
     else:
-        stages = with_numbers(stages, scorer.spec, picking, weights)
+        rows = with_numbers(rows, scorer.spec, picking, weights)
         for place in picking.places:
             picked = sql("number{}", place)
             picks |= {pick_at(place): picked, weight_at(place): choose(picked, weights)}
-    return stages.then("Picks", "picks", picks, only=list(picking.kept)).rows
+    return stage(rows, "Picks", picks, only=list(picking.kept))
 
 
 def sides_of_classes(
@@ -123,9 +116,9 @@ def weight_of(dialect: Dialect, part: Part, by_term: Mapping[str, Sql]) -> Sql:
     return shares[0] if len(shares) == 1 else sql("({})", add_up(shares))
 
 
-def with_numbers(stages: Stages, spec: Spec, picking: Picking, weights: Sequence[Sql]) -> Stages:
+def with_numbers(rows: Relation, spec: Spec, picking: Picking, weights: Sequence[Sql]) -> Relation:
     """number1, number2 and so on are those of the strongest parts."""
-    dialect, size = stages.rows.dialect, len(picking.parts)
+    dialect, size = rows.dialect, len(picking.parts)
     gaussians = set(spec.treated("gaussian"))
     packed = {}
     for number, (part, weight) in enumerate(zip(picking.parts, weights, strict=True), 1):
@@ -134,16 +127,16 @@ def with_numbers(stages: Stages, spec: Spec, picking: Picking, weights: Sequence
             dialect, sql("ABS({})", weight) if picking.by_size else weight, may_be_huge
         )
         packed[sql("strength{}", number)] = sql("{} * {} + {}", whole, size, size - number)
-    stages = stages.then("Strengths", "strengths", packed)
+    rows = stage(rows, "Strengths", packed)
 
     left, numbers = list(packed), {}
     for place in picking.places:
         best = sql("strongest{}", place)
-        stages = stages.then(f"Strongest{place}", "strongest", {best: dialect.greatest(left)})
+        rows = stage(rows, f"Strongest{place}", {best: dialect.greatest(left)})
         left = [case([(sql("{} < {}", each, best), each)], otherwise=-1) for each in packed]
         unpacked = sql("{} - {}", size, dialect.mod(dialect.to_bigint(best), size))
         is_above_zero = sql("{} >= {}", best, size)
         numbers[sql("number{}", place)] = (
             unpacked if picking.by_size else only_if(is_above_zero, unpacked)
         )
-    return stages.then("Unpacked", "unpacked", numbers)
+    return stage(rows, "Unpacked", numbers)

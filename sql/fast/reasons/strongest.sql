@@ -1,5 +1,5 @@
 -- The greatest strength that is left.
-SELECT {{ kept | join }},
+SELECT t.*,
 {% for column in columns %}
   {{ column | indent }}{{ comma(loop) }}
 {% endfor %}

@@ -1,5 +1,5 @@
 -- Unpacked: the numbers of the strongest features, from the remainders of their strengths.
-SELECT {{ kept | join }},
+SELECT t.*,
 {% for column in columns %}
   {{ column | indent }}{{ comma(loop) }}
 {% endfor %}
