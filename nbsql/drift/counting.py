@@ -1,6 +1,6 @@
 """Has the database count the new rows, and sets each feature's counts beside the model's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from nbsql.data.columns import match_name
@@ -8,7 +8,7 @@ from nbsql.data.values import is_mark, marks_mean_missing
 from nbsql.errors import Error, not_found, notice
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Feature, Spec
-from nbsql.model.tallies import Comparison, Tally
+from nbsql.model.tallies import Comparison, Tally, fitted_tally
 from nbsql.pipeline.raw_data import raw_data
 from nbsql.query.expressions import in_groups
 from nbsql.query.relation import Relation
@@ -54,9 +54,10 @@ def count(
     fitted_scale, new_scale = scales(batch)
 
     def compared(feature: Feature) -> Comparison:
-        column = Comparison.of(model, feature, Tally(counts.rows))
-        now = new_tally(batch, counts, column)
-        return replace(column, then=column.then.scaled(fitted_scale), now=now.scaled(new_scale))
+        then = fitted_tally(model, feature)
+        now = new_tally(batch, counts, feature, known=then.values)
+        edges = model.edges.get(feature.name, ())
+        return Comparison(feature, edges, then.scaled(fitted_scale), now.scaled(new_scale))
 
     labels = without_marks(compared(target)) if target else None
     return Counted(size, list(map(compared, features)), labels)
@@ -119,12 +120,11 @@ def scales(batch: Batch) -> tuple[float, float]:
     return fitted, new
 
 
-def new_tally(batch: Batch, counts: Recount, column: Comparison) -> Tally:
-    feature = column.feature
+def new_tally(batch: Batch, counts: Recount, feature: Feature, known: Iterable[str]) -> Tally:
     tally = counts.tally(feature)
     if tally.unlisted:
-        known = known_counts(batch.only([feature]), list(column.then.values))
-        tally = replace(tally, values=known, unlisted=tally.unlisted - sum(known.values()))
+        values = known_counts(batch.only([feature]), list(known))
+        tally = replace(tally, values=values, unlisted=tally.unlisted - sum(values.values()))
     if feature.is_words:
         texts = count_texts(batch.only([feature]))
         if tally.unlisted and feature.treatment == "bernoulli":  # the texts were counted with them

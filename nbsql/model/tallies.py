@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from nbsql.model.parameters import Parameters
+from nbsql.model.parameters import DUST, Parameters
 from nbsql.model.spec import MISSING, NOTHING, Feature
 
 MOST_ASSUMED_TEXTS = 0.25  # of the rows
@@ -29,8 +29,8 @@ class Tally:
     @property
     def missing(self) -> float:
         """As a share of the rows."""
-        # Fractional weights add up a little differently in each order.
-        return max(0.0, round(1 - self.filled / self.rows, 12))
+        share = (self.rows - self.filled) / self.rows
+        return share if share > DUST else 0.0  # fractional weights do not add up exactly
 
     @property
     def mean(self) -> float:

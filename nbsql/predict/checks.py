@@ -17,7 +17,7 @@ from nbsql.query.sampling import LARGE, first_rows
 from nbsql.query.source import Source
 from nbsql.sessions.session import Session
 from nbsql.sources.checks import attributes, has_values, refuse_strays, sample_size
-from nbsql.train.recounting import Batch, Recount
+from nbsql.train.recounting import MOST_LISTED_ATTRIBUTES, Batch, Recount
 
 MOST_VALUES = 10_000  # of one feature, that a check brings back
 MOST_SYMPTOMS = 5
@@ -60,9 +60,12 @@ def scored_columns(spec: Spec, used: set[str], parameters: Parameters) -> list[F
     # A date may only count by its calendar, and a number only by a copy with coarser bins.
     features = [f for f in features if f.name in used or (f.name == f.column and not f.reads_dates)]
     by_column = {feature.column: feature for feature in reversed(features)}
-    unlisted = parameters.counts.by_attribute.keys() - spec.by_name.keys() - {PRIOR}
-    plain = [Feature(name, name, "text", "category") for name in sorted(unlisted) if spec.long]
-    return [*reversed(by_column.values()), *plain]
+    features = list(reversed(by_column.values()))
+    known = parameters.counts.by_attribute
+    if spec.long and len(known) <= MOST_LISTED_ATTRIBUTES:  # among more, most are absent anyway
+        unlisted = sorted(known.keys() - spec.by_name.keys() - {PRIOR})
+        features += [Feature(name, name, "text", "category") for name in unlisted]
+    return features
 
 
 def note_unseen(counts: Recount, spec: Spec, parameters: Parameters, as_one: bool) -> None:

@@ -42,7 +42,9 @@ class Recount:
         name = feature.name
         values = dict(self.values.get(name, {}))
         tally = tally_of(feature, self.rows, values, self.unlisted.get(name, 0))
-        total, squares = self.moments.get(name, (0, 0))
+        if name not in self.moments:
+            return tally
+        total, squares = self.moments[name]
         return replace(tally, total=total, squares=squares)
 
 

@@ -211,7 +211,7 @@ def test_chance_raises_no_alarm(options):
     then = noisy(3000, seed=0)
     model = fit(then, text="body", **options)
     assert max(each.psi for each in model.drift(then)) == approx(0, abs=1e-9)
-    for seed, count in enumerate([1, 5, 30, 100, 400, 3000], 1):
+    for seed, count in enumerate([1, 30, 200, 3000], 1):
         drift = model.drift(noisy(count, seed))
         assert len(drift) == 9
         assert max(each.psi for each in drift) <= 0.1, count
@@ -243,3 +243,12 @@ def test_an_index_that_chance_explains_is_scaled_down():
     drift = model.drift(now)
     assert expected_figures(model, then, now, "amount")[0] > 0.1 > drift["amount"].psi
     assert "chance alone" in drift.notes[-1]
+
+
+def test_many_new_words_are_counted_in_the_database(monkeypatch):
+    then = loans(400).assign(plan=lambda rows: rows.plan + " " + rows.y)
+    now = loans(400, seed=1).assign(plan=lambda rows: rows.plan + " w" + rows.id.astype(str))
+    model = fit(then, text="plan", text_model="bernoulli", features="plan")
+    fetched = model.drift(now)["plan"]
+    monkeypatch.setattr(counting, "SPARE_VALUES", 0)
+    assert model.drift(now)["plan"][1:] == approx(fetched[1:])

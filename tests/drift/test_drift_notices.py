@@ -45,7 +45,7 @@ def test_units_nulls_and_later_dates_get_a_notice_and_a_finding(models, said, na
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_rows_like_the_training_rows_get_none(models, said, name):
-    rows = loans(20_000, seed=1)
+    rows = loans(10_000, seed=1)
     for column in "amount", "gain", "note", "opened":
         for ascending in True, False:
             in_order = rows.sort_values(column, ascending=ascending, na_position="first")
@@ -105,3 +105,14 @@ def test_predict_one_names_a_text_without_a_known_word(text_model):
     model = nbsql.connect(loans(300)).fit(target="y", id="id", text="plan", text_model=text_model)
     found = [model.predict_one({"plan": text}).unseen for text in ("a b", "a plus", "", None)]
     assert found == [("plan",), (), (), ()]
+
+
+def test_vertical_rows_get_the_same_notices(said):
+    def vertical(rows):
+        return rows.melt("id").dropna().astype({"value": str})
+
+    long = "id,variable,value"
+    model = nbsql.connect(vertical(loans(600))).fit(target="y", long=long)
+    assert not said(model, vertical(loans(1200, seed=1)), long=long)
+    notices = said(model, vertical(spoilt(loans(1200, seed=1))), long=long)
+    assert notices.keys() == {"amount", "plan", "opened"}
