@@ -20,14 +20,10 @@ def on_engine(engine, folder):
         fit = seconds(lambda: db.fit("t", model="naive", **OPTIONS))
         drift = seconds(lambda: db.drift("t", model="naive"))
         yield f"{table}: drift (s)", drift, "naive fit", fit
-
-        db.fit("t", model="tuned", method="tuned", **OPTIONS)
-        tuned = seconds(lambda: db.drift("t", model="tuned"))
-        yield f"{table}: drift of a tuned model (s)", tuned, "naive fit", fit
     plain.connection.close()
 
 
-def new_ids(folder):
+def harder_cases(folder):
     query, _, _ = tables.wide(MILLION, numeric=5)
     plain = load("duckdb", folder, query)
     with nbsql.connect(plain.url) as db:
@@ -35,8 +31,12 @@ def new_ids(folder):
         usual = seconds(lambda: model.drift("t"))
         flooded = seconds(lambda: model.drift(query=NEW_IDS))
         yield "duckdb 1M: drift with a million new ids (s)", flooded, "without them", usual
+
+        tuned = db.fit("t", model="tuned", method="tuned", **OPTIONS)
+        fine = seconds(lambda: tuned.drift("t"))
+        yield "duckdb 1M: drift of a tuned model (s)", fine, "of a naive one", usual
     plain.connection.close()
 
 
 MEASURES = [partial(on_engine, name) for name in ROWS if name != "postgresql" or name in URLS]
-MEASURES.append(new_ids)
+MEASURES.append(harder_cases)
