@@ -8,7 +8,7 @@ from speed import MILLION, URLS, load, seconds
 import nbsql
 
 ROWS = {"duckdb": 2 * MILLION, "postgresql": MILLION}
-MODELS = {"categories": ("naive", 0), "5 numeric": ("naive", 5), "tuned, 5 numeric": ("tuned", 5)}
+MODELS = {"categories": ("naive", 0), "5 numeric": ("naive", 5), "tan, 5 numeric": ("tan", 5)}
 
 
 def on_engine(engine, name, folder):
@@ -30,12 +30,8 @@ def on_engine(engine, name, folder):
         reasons = written(model.predict, reasons=3)
         yield f"{table}: --reasons 3 (s)", reasons, "scoring", scoring
         copy = "DROP TABLE IF EXISTS copied", "CREATE TABLE copied AS SELECT * FROM ours"
-        yield (
-            f"{table}: the same (s)",
-            reasons,
-            "copying its result",
-            seconds(lambda: plain.sql(*copy)),
-        )
+        copying = seconds(lambda: plain.sql(*copy))
+        yield f"{table}: the same (s)", reasons, "copying its result", copying
         yield f"{table}: explain --top 3 (s)", written(model.explain, top=3), "scoring", scoring
     plain.connection.close()
 
