@@ -39,7 +39,6 @@ class Decided(NamedTuple):
     """The stages up to Decision, and where they found the weights."""
 
     rows: Relation
-    lookups: Sequence[Lookup]  # empty in the article's form
     model: ModelRelations
 
 
@@ -78,7 +77,7 @@ def decide(
     else:
         rows, model = fit(rows, scorer, wanted.columns, wanted.shown)
         rows, choice = articles_choice(rows, scorer, model, options, costs, wanted)
-    return Decided(with_winner(rows, choice, options, scorer.can_rule_out), lookups, model)
+    return Decided(with_winner(rows, choice, options, scorer.can_rule_out), model)
 
 
 def fast_choice(

@@ -118,7 +118,9 @@ class Explanation:
         parts = term_parts(scorer.spec)
         count = min(self.top or len(parts), len(parts))
         picking = Picking(parts=list(parts.values()), count=count, by_size=True, kept=kept)
-        rows = with_a_row_for_each(with_picks(decided, scorer, picking), picking.places)
+        rows = with_a_row_for_each(
+            with_picks(decided.rows, lookups, scorer, picking), picking.places
+        )
 
         texts = [shown_value(dialect, term, values) for term in parts]
         line = Line(

@@ -64,7 +64,7 @@ def decision_with_reasons(
         kept, own = settled(own, beside=[*wanted.carried, Sql("winner"), Sql("probability")])
         parts = column_parts(scorer.spec)
         picking = Picking(parts=parts, count=count, by_size=False, positive=positive, kept=kept)
-        rows = with_picks(decided, scorer, picking)
+        rows = with_picks(decided.rows, lookups, scorer, picking)
         reasons = picked_reasons(rows.dialect, picking, values)
     else:
         rows = leads(decided, scorer, positive, shown=is_long)

@@ -9,7 +9,6 @@ from string import digits
 
 from nbsql.model.spec import Spec
 from nbsql.pipeline import runners_up, softmax
-from nbsql.pipeline.decision import Decided
 from nbsql.pipeline.fast.lookups import Lookup, codes_of, joins_of
 from nbsql.pipeline.fast.picks import Part, Picking, pick_at, weight_at
 from nbsql.pipeline.scorer import Scorer
@@ -40,10 +39,12 @@ def stage(
     return rows.listing(name, select, len(only) + len(added))
 
 
-def with_picks(decided: Decided, scorer: Scorer, picking: Picking) -> Relation:
+def with_picks(
+    rows: Relation, lookups: Sequence[Lookup], scorer: Scorer, picking: Picking
+) -> Relation:
     """The stages up to Picks, which has the columns that `pick_at` and `weight_at` name."""
-    dialect, lookups = decided.rows.dialect, decided.lookups
-    rows, sides = sides_of_classes(decided.rows, scorer, picking.positive)
+    dialect = rows.dialect
+    rows, sides = sides_of_classes(rows, scorer, picking.positive)
     codes = [code.reference(from_coded=True) for code in codes_of(lookups)]
     rows = stage(rows, "Contest", sides, only=[*picking.selected, *codes])
 
