@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from nbsql import emit
 from nbsql.api.database import Database, connect, load
 from nbsql.api.demo import demo
+from nbsql.api.drifting import Drift, DriftError
 from nbsql.api.model import Model
 from nbsql.api.rows import Rows
+from nbsql.drift.figures import FeatureDrift
 from nbsql.errors import DatabaseError, Error, UsageError
 from nbsql.model.predict_one import Prediction
 from nbsql.present.evaluation import Evaluation
@@ -16,8 +18,11 @@ from nbsql.present.evaluation import Evaluation
 __all__ = [
     "Database",
     "DatabaseError",
+    "Drift",
+    "DriftError",
     "Error",
     "Evaluation",
+    "FeatureDrift",
     "Model",
     "Prediction",
     "Rows",

@@ -23,7 +23,7 @@ class PostgreSQL(WritingDialect):
     name = "postgresql"
     types = Types(double="FLOAT8", key='TEXT COLLATE "C"', long_text="TEXT")
     limits = Limits(name_bytes=63, columns=1600)
-    tuning = Tuning(longest_list=20_000, hides_bins=True)
+    tuning = Tuning(longest_list=20_000, hides_bins=True, lists_tuned_weights=True)
     transactions = Transactions(tables=True)
     client = Client(
         command="psql -X -v ON_ERROR_STOP=1 -f SCRIPT DATABASE",

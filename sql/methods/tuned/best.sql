@@ -1,5 +1,5 @@
 -- Best: the highest score, beside the row's actual class.
-SELECT f.{{ key }}, {{ outcome | join }}, {{ scores | join }},
+SELECT {% if coded %}f.{% endif %}{{ key }}, {{ outcome | join }}, {{ scores | join }},
   {{ best }} AS best
 FROM Fit f
 {% if coded %}

@@ -60,7 +60,7 @@ def design(rows, terms):
     return np.hstack(blocks)
 
 
-def assert_sums(engine, classes, weight, may_stage):
+def assert_sums(engine, classes, weight, may_stage, with_a_join=True):
     rows = rows_with(classes)
     engine.table("t", COLUMNS, rows)
     db = engine.connect()
@@ -72,6 +72,8 @@ def assert_sums(engine, classes, weight, may_stage):
         a, x, code = axes = axes_of(counted, {}, is_long=False)
         assert not code.is_coded
         terms, candidates = [[], [a], [x], [code], [a, x]], [[x, a], [a]]
+        if not with_a_join:
+            terms.remove([code])
         width = 1 if len(classes) == 2 else len(classes)
         weights = np.random.default_rng(0).normal(size=(sum(map(cells_of, terms)), width))
         drawn = Draw({}, 1.0).of(training, training.rows())
@@ -104,6 +106,12 @@ def test_weighted_rows_of_three_classes(any_engine):
 @pytest.mark.parametrize(("classes", "weight"), [("pq", None), ("pqr", "n")])
 def test_staged_rows(engine, classes, weight):
     assert_sums(engine, classes, weight, may_stage=True)
+
+
+@only_on("postgresql")
+@pytest.mark.parametrize(("classes", "weight", "staged"), [("pq", None, True), ("pqr", "n", False)])
+def test_weights_in_lists(engine, classes, weight, staged):
+    assert_sums(engine, classes, weight, may_stage=staged, with_a_join=False)
 
 
 @only_on("duckdb")

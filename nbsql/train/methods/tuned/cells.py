@@ -105,7 +105,24 @@ class Coding:
         with_misses: bool = False,
     ) -> tuple[Relation, Sql]:
         """Each cell has the `carried` columns of its row, or of that row's Misses."""
-        dialect = coded.dialect
+        query, names = self.with_codes(coded, terms, carried, with_misses)
+        select = vertical(query, [cell_number(term, names) for term in terms], carried)
+        return replace(query, rows=coded.rows), select
+
+    def places(
+        self, coded: Relation, terms: Sequence[Axes], carried: Sequence[Sql]
+    ) -> tuple[Relation, Sql]:
+        """As `cells`, but with a column for each term, which numbers its own cells from 1."""
+        apart = [Numbered(axes, first=1) for axes in terms]
+        query, names = self.with_codes(coded, apart, carried, with_misses=False)
+        places = [cell_number(term, names) for term in apart]
+        select = query.render("methods/tuned/places", carried=carried, places=places)
+        return query, select
+
+    def with_codes(
+        self, coded: Relation, terms: Sequence[Numbered], carried: Sequence[Sql], with_misses: bool
+    ) -> tuple[Relation, dict[Axis, Sql]]:
+        """The stage Codes, and its column for each axis."""
         used = dict.fromkeys(axis for term in terms for axis in term.axes)
         names = {axis: sql("c{}", number) for number, axis in enumerate(used, 1)}
         # Coded may hold a column of the user's that has the same name as one of Misses.
@@ -115,16 +132,8 @@ class Coding:
             "methods/tuned/codes", coded=coded.rows, with_misses=with_misses, columns=columns
         )
         stage = "CandidateCodes" if with_misses else "Codes"
-        cells = [cell_number(term, names) for term in terms]
-        can_unnest = dialect.can(dialect.unnest)
-        select = coded.render(
-            "methods/tuned/cells_by_code",
-            rows=Sql(stage),
-            carried=carried,
-            cell=dialect.unnest(cells) if can_unnest else choose(Sql("j"), cells),
-            terms=None if can_unnest else numbers(dialect, "j", range(1, len(cells) + 1)),
-        )
-        return coded.with_stage(stage, codes, barrier=dialect.firm_barrier(len(columns))), select
+        query = coded.with_stage(stage, codes, barrier=coded.dialect.firm_barrier(len(columns)))
+        return replace(query, rows=Sql(stage)), names
 
     def code_of(self, axis: Axis) -> Sql:
         """From 1."""
@@ -147,6 +156,19 @@ class Coding:
         query, bins = with_known_bins(query, spec, self.counted.edges)
         inputs = term_inputs([Term(axis.name) for axis in self.uncoded], self.inputs)
         return Cells(name="Vals", spec=spec, terms=inputs, keep=carried, bins=bins).add_to(query)
+
+
+def vertical(rows: Relation, cells: Sequence[Sql], carried: Sequence[Sql]) -> Sql:
+    """A SELECT with a row for each of these expressions."""
+    dialect = rows.dialect
+    can_unnest = dialect.can(dialect.unnest)
+    return rows.render(
+        "methods/tuned/cells_by_code",
+        rows=rows.rows,
+        carried=carried,
+        cell=dialect.unnest(cells) if can_unnest else choose(Sql("j"), cells),
+        terms=None if can_unnest else numbers(dialect, "j", range(1, len(cells) + 1)),
+    )
 
 
 def lookup(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow]) -> Sql:

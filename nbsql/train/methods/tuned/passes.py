@@ -16,17 +16,18 @@ from nbsql.pipeline import softmax
 from nbsql.query.constants import Columns
 from nbsql.query.expressions import add_up, case, choose
 from nbsql.query.relation import ROW, WEIGHT, Relation
-from nbsql.query.sql import Sql, Statement, sql
+from nbsql.query.sql import Sql, Statement, join, sql
 from nbsql.query.stages import select_from
 from nbsql.train.methods.tuned.axes import Axes, cells_of
 from nbsql.train.methods.tuned.bins import Array
-from nbsql.train.methods.tuned.cells import ACTUAL, Coding, lookup, numbered
+from nbsql.train.methods.tuned.cells import ACTUAL, Coding, Numbered, lookup, numbered, vertical
 from nbsql.train.methods.tuned.staging import TUNING, Staging
 
 WEIGHT_UNITS = 1e6  # in a weight of 1
 UNITS = 1e7  # in a probability of 1
 SQUARED_UNITS = 1e11  # in a squared spread of 1
 LARGEST_WEIGHT = 1000  # so that it fits in 32 bits
+CELL = Sql("cell")
 MANY_NUMBERS = 5000  # from here on they travel through Arrow, where the driver can do that
 
 
@@ -66,14 +67,26 @@ class Passes:
         select = rows.render("methods/tuned/coded", rows=rows.rows, columns=columns)
         self.coded = staging.keep(rows, "Coded", select, width=len(columns))
         self.cells = self.coded
+        self.listed: list[Numbered] = []  # the terms, if their weights are looked up in lists
         self.first_passes: dict[tuple[Sql, ...], str] = {}  # over these cells, by what they sum
 
     def use(self, terms: Sequence[Axes]) -> None:
         """Later passes score by these terms."""
-        carried = [ROW, *self.outcome] if self.prefers_window else [ROW]
-        query, select = self.coding.cells(self.coded, terms, carried)
-        self.cells = self.staging.keep(query, "Cells", select, width=len(carried) + 1)
+        if self.is_worth_listing(terms):
+            self.listed, carried = numbered(terms), [ROW, *self.outcome]
+            query, select = self.coding.places(self.coded, terms, carried)
+        else:
+            self.listed, carried = [], [ROW, *self.outcome] if self.prefers_window else [ROW]
+            query, select = self.coding.cells(self.coded, terms, carried)
+        width = len(carried) + max(1, len(self.listed))
+        self.cells = self.staging.keep(query, "Cells", select, width)
         self.first_passes.clear()
+
+    def is_worth_listing(self, terms: Sequence[Axes]) -> bool:
+        is_all_coded = all(axis.is_coded for axes in terms for axis in axes)
+        widest_stage = len(terms) + 2 * len(self.ranks) + 4
+        fits_in_a_row = widest_stage <= self.dialect.limits.columns
+        return self.dialect.tuning.lists_tuned_weights and is_all_coded and fits_in_a_row
 
     def sums(self, weights: Array, with_spreads: bool) -> Sums:
         width = len(self.scored)
@@ -81,10 +94,7 @@ class Passes:
         columns = {**self.misses(), Sql("loss"): Sql("log_loss")}
         if with_spreads:
             columns |= {**self.spreads(), Sql("squares"): self.squared_spreads()}
-        by_window = self.prefers_window
-        query = self.with_misses(weights, columns, by_window)
-        cells = Sql("Misses") if by_window else self.cells.rows
-        statement = self.statement(query, cells, list(columns), joins_misses=not by_window)
+        statement = self.summing(weights, columns)
         first = self.first_passes.setdefault(tuple(columns), statement.stage)
         if first != statement.stage:
             statement = replace(statement, repeats=first)
@@ -96,10 +106,26 @@ class Passes:
         squares = (sums[0, -1] * UNITS + 1) / SQUARED_UNITS
         return Sums(loss, misses, Spreads(spreads, float(spreads[0].sum() ** 2 / squares)))
 
+    def summing(self, weights: Array, columns: dict[Sql, Sql]) -> Statement:
+        """Each way of scoring has its own way back from the rows to their cells."""
+        names = list(columns)
+        if self.listed:
+            places = [place_of(number) for number in range(len(self.listed))]
+            query = replace(self.with_misses(weights, columns, places), rows=Sql("Misses"))
+            offsets = [term.first - 1 for term in self.listed]
+            cells = [sql("{} + {}", *each) for each in zip(places, offsets, strict=True)]
+            query = query.with_stage("CellMisses", vertical(query, cells, names))
+            return self.statement(query, Sql("CellMisses"), names, joins_misses=False)
+        if self.prefers_window:
+            query = self.with_misses(weights, columns, [CELL])
+            return self.statement(query, Sql("Misses"), names, joins_misses=False)
+        query = self.with_misses(weights, columns, [ROW])
+        return self.statement(query, self.cells.rows, names, joins_misses=True)
+
     def sums_of_candidates(self, weights: Array, candidates: Sequence[Axes]) -> CandidateSums:
         """For the cells of terms that take no part in the scores."""
         columns = self.misses() | self.spreads()
-        coded = replace(self.with_misses(weights, columns, by_window=False), rows=self.coded.rows)
+        coded = replace(self.with_misses(weights, columns, [ROW]), rows=self.coded.rows)
         query, select = self.coding.by_code(
             coded, numbered(candidates), carried=list(columns), with_misses=True
         )
@@ -130,8 +156,18 @@ class Passes:
 
     # ---- The statement ----
 
-    def weights_select(self, weights: Array) -> Sql:
-        units = np.round(weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) * WEIGHT_UNITS)
+    def listed_totals(self, units: Array) -> dict[int, Sql]:
+        """Each scored class's sum of lookups."""
+        totals = {}
+        for rank, of_class in zip(self.scored, units.T, strict=True):
+            lookups = []
+            for number, term in enumerate(self.listed):
+                own = of_class[term.first - 1 :][: cells_of(term.axes)]
+                lookups.append(self.dialect.element(own.tolist(), place_of(number)))
+            totals[rank] = add_up(lookups)
+        return totals
+
+    def weights_select(self, units: Array) -> Sql:
         cells = np.arange(1, len(units) + 1)
         names = [f"w{rank}" for rank in self.scored]
         if units.size > MANY_NUMBERS:
@@ -142,41 +178,36 @@ class Passes:
         rows = np.column_stack([cells, units]).astype(np.int64).tolist()
         return lookup(self.dialect, columns, rows)
 
-    def with_misses(self, weights: Array, columns: dict[Sql, Sql], by_window: bool) -> Relation:
-        """The stages from Weights to Misses, which has a row for each drawn row.
+    def with_misses(self, weights: Array, columns: dict[Sql, Sql], keys: list[Sql]) -> Relation:
+        """The stages up to Misses, which has the `keys` of each drawn row.
 
-        `by_window`, it has one for each of that row's cells, which then need no second reading.
+        With the key CELL it has a row for each of that row's cells, which need no second reading.
         """
-        dialect = self.dialect
-        query = self.cells.add(
-            "Weights", "methods/tuned/weights", select=self.weights_select(weights)
-        )
+        dialect, query = self.dialect, self.cells
+        units = np.round(weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) * WEIGHT_UNITS)
         scores = [sql("s{}", rank) for rank in self.ranks]
-        shared = {
-            "key": Sql("cell") if by_window else ROW,
-            "outcome": self.outcome,
-            "scored": self.scored,
-        }
+        shared = {"key": join(keys), "outcome": self.outcome, "scored": self.scored}
 
         def add(name: str, template: str, width: int, **pieces: object) -> Relation:
             select = query.render(f"methods/tuned/{template}", **shared, **pieces)
             return query.with_stage(name, select, barrier=dialect.firm_barrier(width))
 
-        carried = 1 + len(self.outcome)
-        query = add(
-            "Fit",
-            "fit_by_window" if by_window else "fit",
-            width=(carried if by_window else 1) + len(scores),
-            cells=self.cells.rows,
-            weight_units=WEIGHT_UNITS,
-        )
+        carried = len(keys) + len(self.outcome)
+        has_outcome = bool(self.listed) or keys == [CELL]
+        width = (carried if has_outcome else 1) + len(scores)
+        fit = {"cells": self.cells.rows, "weight_units": WEIGHT_UNITS}
+        if self.listed:
+            query = add("Fit", "fit_by_lists", width, totals=self.listed_totals(units), **fit)
+        else:
+            query = query.add("Weights", "methods/tuned/weights", select=self.weights_select(units))
+            query = add("Fit", "fit_by_window" if has_outcome else "fit", width, **fit)
         query = add(
             "Best",
             "best",
             width=carried + len(scores) + 1,
             scores=scores,
             best=dialect.greatest(scores),
-            coded=None if by_window else self.coded.rows,
+            coded=None if has_outcome else self.coded.rows,
         )
         query = add(
             "Odds",
@@ -193,7 +224,9 @@ class Passes:
             total=add_up([sql("o{}", rank) for rank in self.ranks]),
         )
         weighted = WEIGHT in self.outcome
-        return add("Misses", "misses", width=1 + len(columns), columns=columns, weighted=weighted)
+        return add(
+            "Misses", "misses", width=len(keys) + len(columns), columns=columns, weighted=weighted
+        )
 
     def statement(
         self, query: Relation, cells: Sql, columns: list[Sql], joins_misses: bool
@@ -225,6 +258,10 @@ class Passes:
         sums = np.zeros((cells, columns))
         sums[found[:, 0].astype(int) - 1] = found[:, 1:] / UNITS
         return sums
+
+
+def place_of(term_index: int) -> Sql:
+    return sql("place{}", term_index + 1)
 
 
 def never_zero(spreads: Array) -> Array:
