@@ -1,9 +1,11 @@
 """Times nbsql beside the other ways to do the same job, and prints Markdown tables.
 
-usage: speed.py [PART ...]   where a part is a row's name, an engine, "extras", "tuned" or "devices"
+usage: speed.py [PART ...]
+A part is a row's name, an engine, extras, tuned, reasons, drift or devices.
 The servers come from NBSQL_TEST_URLS: see `make bench`.
 """
 
+import importlib
 import json
 import logging
 import os
@@ -138,14 +140,9 @@ def main(parts):
                 for w in ways
             ]
             print(f"| {name} | {ours:.2f} s | {' | '.join(cells)} | {times['scan'][side]:.2f} s |")
-    if not parts or "extras" in parts:
-        import extras
-
-        print_jobs(extras.MEASURES)
-    if not parts or "tuned" in parts:
-        import tuned
-
-        print_jobs(tuned.MEASURES)
+    for name in "extras", "tuned", "reasons", "drift":
+        if not parts or name in parts:
+            print_jobs(importlib.import_module(name).MEASURES)
     if not parts or "devices" in parts:
         import devices
 

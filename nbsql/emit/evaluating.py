@@ -93,7 +93,7 @@ def script_that_judges(request: EvaluateScriptRequest) -> str:
     query = scripted_verdict(hearing, question, followed=model.tables)
     tables = [table for table in model.table_names if not table.name.endswith("_attrclass")]
     reads = [named_in_header(source), *tables]
-    return script(Plan(site.dialect, [query], writes=False), "predict", reads, [])
+    return script(Plan(site.dialect, [query], writes=False), "judge", reads, [])
 
 
 def labelled_columns_as_fitted(model: OpenModel, target: str) -> list[Column]:

@@ -19,6 +19,7 @@ TITLES = {
     "dbt": "A dbt model that classifies rows with a Naive Bayes model.",
     "explain": "Lists what each feature adds to each row's prediction.",
     "evaluate": "Fits a Naive Bayes model on some rows, scores others, and reports how it did.",
+    "judge": "Scores labelled rows with a fitted Naive Bayes model, and reports how it did.",
     "replay": "Scores held-out rows with weights that were learned when this script was written.",
     "export": (
         "Prints a Naive Bayes model. Save the result to a file, and nbsql reads it as --model."
