@@ -192,7 +192,7 @@ def test_help_groups_its_options(run):
     headings = ["Rows", "Model", "Decision", "Result", "Destination", "Data files", "General"]
     assert list(sections) == headings
     assert sections["Decision"] == ["--threshold", "--positive", "--cutoff", "--cost"]
-    assert sections["Destination"] == ["--into", "--view", "--output", "--replace"]
+    assert sections["Destination"] == ["--into", "--view", "--output", "--replace", "--append"]
     assert "--folds" in help_sections(run("evaluate --help").out)["Test rows"]
     scripted = help_sections(run("emit predict --help").out)
     assert scripted["Without a connection"] == ["--dialect", "--columns", "--classes"]
