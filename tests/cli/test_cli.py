@@ -196,7 +196,7 @@ def test_help_groups_its_options(run):
     assert "--folds" in help_sections(run("evaluate --help").out)["Test rows"]
     scripted = help_sections(run("emit predict --help").out)
     assert scripted["Without a connection"] == ["--dialect", "--columns", "--classes"]
-    assert scripted["Destination"] == ["--into", "--view", "--replace"]
+    assert scripted["Destination"] == ["--into", "--view", "--replace", "--append", "--dbt"]
 
 
 def test_help_lists_every_flag_once(run):
