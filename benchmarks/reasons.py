@@ -33,6 +33,7 @@ def on_engine(engine, name, folder):
         copying = seconds(lambda: plain.sql(*copy))
         yield f"{table}: the same (s)", reasons, "copying its result", copying
         yield f"{table}: explain --top 3 (s)", written(model.explain, top=3), "scoring", scoring
+    plain.sql("DROP TABLE ours", "DROP TABLE copied")  # a server is shared with the other parts
     plain.connection.close()
 
 

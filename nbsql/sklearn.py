@@ -181,6 +181,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def checked_labels(y: Any) -> NDArray[Any]:
     if y is None:
         raise InputError("Classifier requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.Series):
+        y = y.to_numpy()  # scikit-learn would turn nullable integers and booleans into floats
     labels: NDArray[Any] = column_or_1d(y, warn=True)
     if pd.isna(labels).any():
         raise InputError("y has missing labels (NaN or None). Leave those rows out.")

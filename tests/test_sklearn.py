@@ -158,3 +158,9 @@ def test_a_refusal_is_of_both_libraries(options, labels, cause):
 def test_it_is_imported_only_when_it_is_used():
     code = "import sys, nbsql; assert 'sklearn' not in sys.modules; nbsql.sklearn.Classifier()"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("Int64", int), ("boolean", bool)])
+def test_nullable_labels_keep_their_kind(dtype, kind):
+    fitted = Classifier().fit([["a"], ["b"]], pd.Series([0, 1], dtype=dtype))
+    assert list(map(type, fitted.model_.classes)) == [kind, kind]

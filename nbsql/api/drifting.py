@@ -81,6 +81,7 @@ def measure(model: OpenModel, request: DriftRequest) -> Drift:
     reader, rows = rows_for_model(model.reader, request)
     with reader.session.transaction():
         source = reader.source(rows, reading)
+        model.fitted.check_shape(source)
         exclude = names_of(request.drifting.exclude)
         counted = count(reader.session, source, model.parameters, spec, exclude)
     return Drift(judged_columns(counted), counted.rows)

@@ -92,7 +92,7 @@ def score(call: Call, request: requests.ScoreRequest) -> None:
 
 @command(requests.EvaluateRequest)
 def evaluate(call: Call) -> None:
-    """Fit on some rows and score the others, or judge a --model on all. Writes nothing."""
+    """Fit on some rows and score the others, or judge a --model on all. Changes no table."""
     request = call.request(requests.EvaluateRequest)
     if call.model is None:
         with call.database() as db:

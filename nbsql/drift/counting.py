@@ -40,7 +40,7 @@ def count(
     source = spelt_for(source, model, labelled=bool(target) and not source.long)
     size = count_rows(session, source)
     if not size:
-        raise Error(f"There is nothing to compare: {source.name} has no rows.")
+        raise Error(f"There is nothing to compare: {source.name} has no rows{source.narrowing}.")
     wanted = [*features, target] if target else features
     if not wanted:
         raise Error("There is nothing to compare: --exclude names every feature.")
@@ -126,7 +126,7 @@ def new_tally(batch: Batch, counts: Recount, feature: Feature, known: Iterable[s
         values = known_counts(batch.only([feature]), list(known))
         tally = replace(tally, values=values, unlisted=tally.unlisted - sum(values.values()))
     if feature.is_words:
-        texts = count_texts(batch.only([feature]))
+        texts = count_texts(batch.only([feature])) if tally.cells else 0  # empty ones are no use
         if tally.unlisted and feature.treatment == "bernoulli":  # the texts were counted with them
             tally = replace(tally, unlisted=tally.unlisted - texts)
         tally = replace(tally, filled=texts)

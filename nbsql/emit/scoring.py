@@ -16,6 +16,7 @@ from nbsql.model.choosing import build_spec
 from nbsql.model.spec import Spec
 from nbsql.options import ModelOptions, names_of, require
 from nbsql.predict.destination import checked_place
+from nbsql.predict.differences import refuse_other_types
 from nbsql.predict.explanations import explanations
 from nbsql.predict.outputs import Output
 from nbsql.predict.predictions import predictions
@@ -130,7 +131,9 @@ def script_of(
     destination, intent = request.destination, scoring.intent_of(request)
     plan = scripted(output, destination, intent, model_tables)
     if site.connected and intent != "create":
-        checked_place(destination, intent, site.connected, output, model_tables)
+        place = checked_place(destination, intent, site.connected, output, model_tables)
+        if place.is_refilled_by_a_script:
+            refuse_other_types(place.session, output, place.table)
     reads = [named_in_header(output.source), *followed]
     creates = [place for place in (destination.into, destination.view) if place]
     job = request.verb.removeprefix("emit ")

@@ -20,6 +20,7 @@ class MariaDB(WritingDialect):
     name = "mariadb"
     types = Types(
         bigint="SIGNED",
+        has_boolean=False,
         key="VARCHAR(255) COLLATE utf8mb4_bin",
         long_text="MEDIUMTEXT COLLATE utf8mb4_bin",
     )

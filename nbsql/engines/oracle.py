@@ -23,6 +23,7 @@ class Oracle(WritingDialect):
         long_text="VARCHAR2(4000)",
         true="1",
         false="0",
+        has_boolean=False,
     )
     limits = Limits(name_bytes=128, category_length=250, rows_per_insert=500)
     transactions = Transactions(begin="")

@@ -29,7 +29,10 @@ def labels_of(
     refuse_strays(session, test, replace(spec, features=()), labelled=True)
     labels = Labels(session, test, spec).class_rows
     if not labels:
-        raise Error(f"The test rows have no labels: no row of {test.name} has a {spec.target!r}.")
+        raise Error(
+            f"The test rows have no labels: no row of {test.name}{test.narrowing} has a"
+            f" {spec.target!r}."
+        )
     if not labels.keys() & known.keys():
         raise Error(
             f"No label of {test.name} occurs in training: it has {listed(sorted(labels), 3)},"

@@ -33,7 +33,10 @@ def build_spec(
 ) -> Spec:
     """Choose the features among `columns`. `keys` are the columns that only name a row."""
     if target.kind in ("other", "timestamp") or target.form in ("duration", "money"):
-        raise Error(f"The target {target.name!r} is not of a type that can hold classes.")
+        raise Error(
+            f"The target {target.name!r} is not of a type that can hold classes."
+            " Convert it to text, a number or a date without a time."
+        )
     choice = Choice(options, source, columns)
     features = choice.features(target, keys)
     if not features and not long:

@@ -22,7 +22,9 @@ class DecisionOptions(Options):
     """How probabilities become a prediction."""
 
     threshold: float | None = option("Predict NULL where the probability is under this.")
-    positive: Any = option("The class that you are looking for. Default: the rarest.")
+    positive: Any = option(
+        "The class that you are looking for. For --cutoff and lift, the rarest by default."
+    )
     cutoff: float | None = option("Predict the positive class when its probability reaches this.")
     cost: GivenCosts = option(
         "What that mistake costs; others cost 1. Predicts the class of least expected cost.",

@@ -14,7 +14,7 @@ class Destination(Options):
     into: str | None = option("Create this table.")
     view: str | None = option("Create this view.")
     output: PathName | None = option("Write this CSV, Parquet or xlsx file.")
-    replace: bool = option("Overwrite what is there.", default=False)
+    replace: bool = option("Replace earlier predictions there.", default=False)
 
     def __post_init__(self) -> None:
         given = [place for place in (self.into, self.view, self.output) if place]

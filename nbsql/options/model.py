@@ -67,7 +67,8 @@ class ModelOptions(Options):
     missing: str = option("What a NULL means.", "skip", choices=("skip", "category"))
     weight: str | None = option("A row counts as many times as this column says.")
     method: str = option(
-        "naive is the articles' model; tan and tuned add pairs of features.",
+        "naive is the articles' model, and tan adds pairs. tuned is the most accurate, with the"
+        " truest probabilities.",
         "naive",
         choices=("naive", "tan", "tuned"),
     )

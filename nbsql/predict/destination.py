@@ -36,6 +36,12 @@ class Place:
     exists: bool
     intent: Intent
 
+    @property
+    def is_refilled_by_a_script(self) -> bool:
+        """A live run would make it anew, if its types were others."""
+        is_replaced = self.exists and self.intent == "replace" and not self.is_view
+        return is_replaced and writable(self.session.dialect).can_delete
+
     def write(self, output: Output) -> None:
         written = self.session.apply(self.plan(output))
         if written:

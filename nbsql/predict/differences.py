@@ -1,4 +1,4 @@
-"""Says how a table differs from the predictions that --append is to add to it."""
+"""Says how a table differs from the predictions that are to go into it."""
 
 from nbsql.data.columns import Kind, Table
 from nbsql.errors import Error, listed
@@ -49,6 +49,6 @@ def refuse_other_types(session: Session, output: Output, table: Table) -> None:
     for column in session.misfits(table, filled):
         raise Error(
             f"The column {column.name!r} of {table} is of another type than these predictions,"
-            f" which have {IN_WORDS[column.kind]} there, so nothing is added. Alter its type, or"
+            f" which have {IN_WORDS[column.kind]} there, so it stays as it is. Alter its type, or"
             " choose another name."
         )

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
-from nbsql.data.columns import Kind
+from nbsql.data.columns import Kind, match_name
+from nbsql.errors import Error
 from nbsql.model.parameters import BYTES_PER_WEIGHT, Parameters, Weights
 from nbsql.model.predict_one import SingleScorer
 from nbsql.model.spec import PRIOR, Feature, Spec
@@ -45,7 +46,18 @@ class Fitted:
         return {feature.column: feature.kind for feature in self.wide_spec.features}
 
     def spec_for(self, source: Source) -> Spec:
+        self.check_shape(source)
         return self.parameters.spec if source.long else self.wide_spec
+
+    def check_shape(self, source: Source) -> None:
+        if source.long or not self.parameters.spec.long:
+            return
+        names = list(source.by_name)
+        if not any(match_name(name, names) for name in self.kinds):
+            raise Error(
+                f"The model was fitted on vertical rows, and no attribute is a column of"
+                f" {source.name}. If these are vertical too, add --long ID,ATTRIBUTE,VALUE."
+            )
 
     def scorer(self, source: Source, followed: ModelTables | None) -> Scorer:
         """With the weights in the SQL, or read from the tables that are `followed`."""

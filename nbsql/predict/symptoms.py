@@ -110,7 +110,10 @@ def later_dates(column: Comparison) -> str | None:
             continue
         start = f"{name!r} has {percent(is_now)} of its dates {side} {day_of(edge)}"
         if not was:  # the edge is the end of the training period, as in a tuned model
-            return f"{start}, beyond the training period, where its trend adds nothing. {mend}"
+            return (
+                f"{start}, beyond the training period, where its trend adds nothing."
+                f" Fit with --calendar {name} or --exclude {name} to leave the trend out."
+            )
         if was <= FEW_DATES and is_surprising(column.now.cells, is_now, was):
             return (
                 f"{start}, against {percent(was)} in training. Any date beyond the training period"

@@ -90,8 +90,9 @@ def how_tested(result: Figures) -> str:
             f" {percent(max(shares))}"
             f" (standard deviation {100 * result.accuracy_spread:.1f} points)"
         )
-    text += ". The baseline always guesses the commonest class."
     measure = measure_of(result)
+    baseline = "For accuracy, the baseline" if measure == "cost" else "The baseline"
+    text += f". {baseline} always guesses the commonest class."
     if measure != "accuracy":
         text += f" {by_accuracy(result)}"
         if not is_more_accurate(result):

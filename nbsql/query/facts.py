@@ -24,6 +24,7 @@ class Types:
     long_text: str = "VARCHAR"
     true: str = "TRUE"
     false: str = "FALSE"
+    has_boolean: bool = True  # or else true and false are stored as integers
 
 
 @dataclass(frozen=True, kw_only=True)

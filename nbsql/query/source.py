@@ -90,6 +90,11 @@ class Source:
         return render(self.dialect, "rows/query", select=self.select)
 
     @property
+    def narrowing(self) -> str:
+        """For a message that is true only of the rows that were asked for."""
+        return " within --where" if self.options.where else ""
+
+    @property
     def costly(self) -> bool:
         return bool(self.long or COSTLY.search(f"{self.options.query} {self.options.where}"))
 

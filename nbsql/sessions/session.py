@@ -103,8 +103,8 @@ class Session(ABC):
         """Those that the table has, but of a type that would not keep their values."""
 
         def family(column: Column) -> Kind:
-            # Several engines store a boolean as an integer.
-            return "integer" if column.kind == "boolean" else column.kind
+            is_integer = column.kind == "boolean" and not self.dialect.types.has_boolean
+            return "integer" if is_integer else column.kind
 
         present = self.columns(self.dialect.identifier(table), table)
         families = {column.name.lower(): family(column) for column in present}

@@ -40,5 +40,8 @@ def is_declared(tables: ModelTables, declared: Spec, long: bool) -> Sql:
     dialect = tables.dialect
     target_kind = declared.target_kind if declared.target else None
     test = render(dialect, "storage/is_undeclared", families=families, target_kind=target_kind)
-    message = "The model uses a column, type or pair that --columns does not declare."
+    message = (
+        "The model uses a column, type or pair that --columns does not declare."
+        " Repeat any --calendar or --text."
+    )
     return insist(dialect, exactly(0, test), dialect.identifier(tables.parts["info"]), message)

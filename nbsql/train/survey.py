@@ -48,7 +48,7 @@ def survey(session: Session, source: Source, spec: Spec, options: ModelOptions) 
     """Leaves out identifiers, and refuses a hopeless target or a cell that does not parse."""
     all_rows = count_rows(session, source)
     if not all_rows:
-        raise Error(f"There is nothing to learn: {source.name} has no rows.")
+        raise Error(f"There is nothing to learn: {source.name} has no rows{source.narrowing}.")
     training = Training(session, Labels(session, source, spec), spec, options, all_rows)
     if source.long:
         training = with_classes_checked(training)

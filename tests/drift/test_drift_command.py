@@ -65,3 +65,18 @@ def test_in_python(cli, files):
     with pytest.raises(nbsql.Error, match="'plan'") as alarm:
         model.drift("odd.csv", fail_over=0.25)
     assert list(alarm.value.drift) == list(drift)
+
+
+def test_texts_that_are_all_empty_have_gone_missing(cli, tmp_path):
+    (tmp_path / "notes.csv").write_text("note,y\n" + "too slow,left\nall is well,stayed\n" * 50)
+    cli("fit", "notes.csv", "--target", "y", "--text", "note")
+    outcome = cli("drift", "notes.csv", "--query", "SELECT '' AS note FROM notes", "--fail-over", 1)
+    assert outcome.status == 3
+    assert "'note' is missing in every row" in outcome.err
+
+
+@pytest.mark.parametrize("verb", ["drift", "predict", "evaluate"])
+def test_vertical_rows_without_long_get_that_mend(cli, tmp_path, verb):
+    (tmp_path / "rows.csv").write_text("id,name,value\n1,x,a\n1,y,p\n2,x,b\n2,y,q\n")
+    cli("fit", "rows.csv", "--target", "y", "--long", "id,name,value")
+    assert "add --long" in cli(verb, "rows.csv", "--model", "rows.nbsql.json").err

@@ -305,3 +305,18 @@ def test_without_transactions_new_ids_are_added_and_none_is_replaced(engine):
     engine.connect().fit("t", target="y", id="id", model="m.json")
     assert append(engine, "live", "t", where=UNSCORED) is None
     assert scores(engine) == sorted(engine.sql("SELECT id, y FROM t"))
+
+
+@only_on("duckdb", "postgresql")
+def test_integer_classes_never_go_into_a_column_of_booleans(engine):
+    columns = {"id": "integer", "x": "text", "flag": "boolean", "size": "integer"}
+    engine.table("t", columns, [(1, "a", False, 0), (2, "b", True, 5), (3, "c", True, 10)])
+    db = engine.connect()
+    flags, sizes = (db.fit("t", target=name, features="x", model=name) for name in ("flag", "size"))
+    flags.predict("t", id="id", into="scores")
+    with pytest.raises(nbsql.Error, match="of another type"):
+        sizes.predict("t", id="id", into="scores", append=True)
+    with pytest.raises(nbsql.Error, match="of another type"):
+        emit.predict("t", source=db, model=sizes, id="id", into="scores", replace=True)
+    sizes.predict("t", id="id", into="scores", replace=True)
+    assert engine.sql("SELECT predicted FROM scores ORDER BY id") == [(0,), (5,), (10,)]

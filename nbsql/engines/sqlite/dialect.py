@@ -13,7 +13,13 @@ from nbsql.query.writing import WritingDialect, in_calls
 class SQLite(WritingDialect):
     name = "sqlite"
     types = Types(
-        double="REAL", bigint="INTEGER", key="TEXT", long_text="TEXT", true="1", false="0"
+        double="REAL",
+        bigint="INTEGER",
+        key="TEXT",
+        long_text="TEXT",
+        true="1",
+        false="0",
+        has_boolean=False,
     )
     limits = Limits(name_bytes=10_000, columns=2000)
     tuning = Tuning(longest_case=10, refills_in_one_step=True)
