@@ -7,7 +7,7 @@ from nbsql.api.requests import EvaluateScriptRequest
 from nbsql.api.stored import OpenModel, is_model_file
 from nbsql.data.columns import Column
 from nbsql.emit.fitting import ScriptTraining, refuse_search, training_for
-from nbsql.emit.scoring import columns_as_fitted
+from nbsql.emit.scoring import columns_as_fitted, read_by_scoring
 from nbsql.emit.site import Site, open_site, refuse_idle_source
 from nbsql.emit.sources import ScriptRows, named_in_header, source_for
 from nbsql.errors import UsageError, each_notice_once
@@ -91,8 +91,7 @@ def script_that_judges(request: EvaluateScriptRequest) -> str:
             hearing.checked_labels(site.connected.session)
     question = Question.of(model.parameters, request.decision, request.top_classes.top)
     query = scripted_verdict(hearing, question, followed=model.tables)
-    tables = [table for table in model.table_names if not table.name.endswith("_attrclass")]
-    reads = [named_in_header(source), *tables]
+    reads = [named_in_header(source), *read_by_scoring(model.table_names)]
     return script(Plan(site.dialect, [query], writes=False), "judge", reads, [])
 
 

@@ -120,11 +120,15 @@ def declared_spec(source: Source, options: ModelOptions, target: Column) -> Spec
     return method_named(options.method).adjusted(spec)
 
 
+def read_by_scoring(model_tables: list[Table]) -> list[Table]:
+    """For a script's header. Scores need the weights, and never the counts."""
+    return [table for table in model_tables if not table.name.endswith("_attrclass")]
+
+
 def script_of(
     site: Site, request: ScoreScriptRequest, output: Output, model_tables: list[Table]
 ) -> str:
-    followed = [] if request.inlining.inline else model_tables
-    followed = [table for table in followed if not table.name.endswith("_attrclass")]
+    followed = [] if request.inlining.inline else read_by_scoring(model_tables)
     if scoring.is_for_dbt(request):
         return dbt_model(output, followed)
 
