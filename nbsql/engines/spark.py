@@ -7,7 +7,7 @@ from typing import override
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Unnested
 from nbsql.query.facts import Client, Limits, Transactions, Tuning, Types
-from nbsql.query.sql import Sql, sql
+from nbsql.query.sql import Sql, join, sql
 from nbsql.query.writing import WritingDialect
 from nbsql.sessions.alchemy import AlchemySession
 from nbsql.sessions.engine import Engine
@@ -93,8 +93,8 @@ class Spark(WritingDialect):
         return sql("GET(ARRAY({}), CAST({} AS INT) - 1)", self.literals(numbers), index)
 
     @override
-    def insert_overwrite(self, into: Sql, select: Sql) -> Sql:
-        return sql("INSERT OVERWRITE {}\n{}", into, select)
+    def insert_overwrite(self, table: Table, columns: Sequence[Sql], select: Sql) -> Sql:
+        return sql("INSERT OVERWRITE {} ({})\n{}", self.identifier(table), join(columns), select)
 
 
 class SparkSession(AlchemySession):

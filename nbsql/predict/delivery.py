@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nbsql.data.columns import Column, Table
 from nbsql.predict.outputs import Output
 from nbsql.query.plan import COUNT, Plan, drop, step
-from nbsql.query.sql import Sql, Statement, finish, join, sql
+from nbsql.query.sql import Sql, Statement, finish
 from nbsql.query.stages import Query, select_from
 from nbsql.query.templates import render, statement
 from nbsql.query.writing import WritingDialect, writable
@@ -91,10 +91,9 @@ class Delivery:
         """Empties the table, and fills it from `staged` if there is one."""
         dialect, table = self.dialect, self.table
         if staged and dialect.can(dialect.insert_overwrite):
-            into = sql("{} ({})", dialect.identifier(table), join(self.columns))
             source = self.output.source.rows()
             rows = render(dialect, "predict/replace/overwriting_rows", staged=staged, source=source)
-            return step("Replace", [dialect.insert_overwrite(into, rows)], REFILLING)
+            return step("Replace", [dialect.insert_overwrite(table, self.columns, rows)], REFILLING)
         steps = [dialect.lock_table(table)] if dialect.can(dialect.lock_table) else []
         steps.append(dialect.delete_all(table))
         if staged:

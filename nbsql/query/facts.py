@@ -53,6 +53,7 @@ class Tuning:
     streams_windows: bool = False  # OVER () follows the scan, and costs next to nothing
     rereads_dearly: bool = False  # a stage that is read twice costs more than a window over it
     lists_tuned_weights: bool = False  # in a pass, where a join and a regrouping cost more
+    is_metered: bool = False  # each read of a table is billed, and each statement takes a second
     stages_counts: bool = False  # a fit's counts wait in a temporary table, and not in Python
     refills_in_one_step: bool = False  # INSERT ... SELECT is as fast as CREATE TABLE ... AS
     most_compiled_edges: int = 3000  # in one query of a search, as planning outgrows the counting

@@ -1,6 +1,6 @@
 """How an engine spells what nbsql writes. Every engine with a file of its own starts from here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import override
 
 from nbsql.data.columns import Table
@@ -151,8 +151,23 @@ class WritingDialect(Dialect, adds_facts=True):
         raise NotImplementedError
 
     @optional
-    def insert_overwrite(self, into: Sql, select: Sql) -> Sql:
-        """Empties and fills a table in one statement."""
+    def exchange_tables(self, partners: Mapping[Table, Table]) -> Sql:
+        """Has each table swap names with its partner, all in one statement."""
+        raise NotImplementedError
+
+    @optional
+    def drop_tables(self, tables: Sequence[Table]) -> Sql:
+        """In one statement, if they exist."""
+        raise NotImplementedError
+
+    @optional
+    def replace_table(self, table: Table, select: Sql) -> Sql:
+        """Makes a table of these rows in one step, whether or not there is one of that name."""
+        raise NotImplementedError
+
+    @optional
+    def insert_overwrite(self, table: Table, columns: Sequence[Sql], select: Sql) -> Sql:
+        """Empties and fills a table in one statement. The SELECT names its columns alike."""
         raise NotImplementedError
 
     @optional

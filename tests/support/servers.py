@@ -133,6 +133,12 @@ def trino(space: Workspace) -> Access:
     return Access(f"trino://nbsql@{HOST}:{port}/memory/default")
 
 
+def clickhouse(space: Workspace) -> Access:
+    port, program = free_port(), Path(__file__).with_name("clickhouse_server.py")
+    space.serve([sys.executable, program, HOST, port], is_ready=lambda: _port_is_open(port))
+    return Access(f"clickhousedb://default@{HOST}:{port}/default")
+
+
 def firebird(space: Workspace) -> Access:
     installs.apt(space.run, "firebird3.0-server-core", "firebird3.0-utils", "libfbclient2")
     # A private root allows Classic mode, in which several processes can open one file.
@@ -166,7 +172,7 @@ def dbt(space: Workspace) -> Access:
 
 RECIPES = {
     recipe.__name__: recipe
-    for recipe in (postgresql, mariadb, mysql, spark, trino, firebird, tsql, dbt)
+    for recipe in (postgresql, mariadb, mysql, spark, trino, clickhouse, firebird, tsql, dbt)
 }
 
 
