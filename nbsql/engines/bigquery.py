@@ -49,7 +49,7 @@ def quoted(text: str, quote: str) -> str:
     return quote + re.sub(f"[{CONTROL}]", lambda found: f"\\x{ord(found[0]):02x}", text) + quote
 
 
-class BigQuery(WritingDialect):
+class BigQuery(WritingDialect, adds_facts=True):
     name = "bigquery"
     types = Types(double="FLOAT64", bigint="INT64", key="STRING", long_text="STRING")
     limits = Limits(name_bytes=300, statement_length=1_024_000, rows_per_insert=5000)
