@@ -19,6 +19,18 @@ TRUE_WORDS = ("true", "t", "yes", "y", "on", "1", "1.0")
 FALSE_WORDS = ("false", "f", "no", "n", "off", "0", "0.0")
 
 
+class ExactName(str):
+    """A name whose letter case is known: a server gave it, or the user put it in double quotes."""
+
+    __slots__ = ()
+
+
+class OwnName(str):
+    """A name that nbsql made up, which takes the letter case that the engine prefers."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -79,10 +91,7 @@ class Table:
         if not re.fullmatch(rf"(?:{part})(?:\.(?:{part})){{0,2}}", text):
             raise UsageError(f"{text!r} is not a name of the form [schema.]name.")
         parts = re.findall(rf"({part})(?:\.|\Z)", text)
-        quoted = r'"(?:[^"]|"")+"'
-        return cls(
-            tuple(p[1:-1].replace('""', '"') if re.fullmatch(quoted, p) else p for p in parts)
-        )
+        return cls(tuple(map(unquoted, parts)))
 
     @property
     def name(self) -> str:
@@ -105,10 +114,16 @@ class Table:
         return ".".join(self.parts)
 
 
+def unquoted(part: str) -> str:
+    if re.fullmatch(r'"(?:[^"]|"")+"', part):
+        return ExactName(part[1:-1].replace('""', '"'))
+    return part
+
+
 def match_name(name: str, known: Sequence[str]) -> str | None:
     """The exact name, or else the only one that differs by case alone."""
     if name in known:
-        return name
+        return known[known.index(name)]  # which may be an ExactName
     alike = [candidate for candidate in known if candidate.lower() == name.lower()]
     return alike[0] if len(alike) == 1 else None
 

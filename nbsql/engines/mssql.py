@@ -7,8 +7,14 @@ from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Dialect, in_message
 from nbsql.query.facts import Client, Limits, Transactions, Types
 from nbsql.query.sql import Sql, sql
+from nbsql.query.templates import statement
 from nbsql.query.writing import WritingDialect, in_brackets, with_stages
+from nbsql.sessions.alchemy import AlchemySession
 from nbsql.sessions.engine import Engine
+from nbsql.sessions.session import Described
+
+# Types whose names mean something else elsewhere. A timestamp is a row's version.
+TYPE_NAMES = {"bit": "boolean", "timestamp": "binary"}
 
 
 class SQLServer(WritingDialect):
@@ -185,6 +191,18 @@ class SQLServer(WritingDialect):
         return self.concat(self.to_text(x), self.literal("."))
 
 
+class SQLServerSession(AlchemySession):
+    @override
+    def type_names(self, described: Sequence[Described], relation: Sql) -> list[str]:
+        """The server is asked, as pymssql has one code for integers, floats and bits."""
+        query = statement(self.dialect, "Columns", "engines/no_rows", relation=relation)
+        return [TYPE_NAMES.get(name, name) for (name,) in self.ask("mssql/types", query=query.sql)]
+
+
 ENGINE = Engine(
-    dialect=SQLServer(), aliases=("tsql", "sqlserver"), driver="mssql+pyodbc", extra="mssql"
+    dialect=SQLServer(),
+    aliases=("tsql", "sqlserver"),
+    driver="mssql+pyodbc",
+    extra="mssql",
+    session=SQLServerSession,
 )

@@ -1,20 +1,19 @@
 """Oracle, written from its manual. The tests cannot run its SQL."""
 
-import re
 from typing import override
 
 from nbsql.data.columns import Table
 from nbsql.query.dialect import CONTROL, Dialect
 from nbsql.query.facts import Client, ConstantsStyle, Limits, Transactions, Types
+from nbsql.query.folding import FoldingDialect
 from nbsql.query.sql import Sql, raw, sql
-from nbsql.query.writing import WritingDialect
 from nbsql.sessions.engine import Engine
 
 NAME_IN_USE = -955
 NO_SUCH_TABLE = -942
 
 
-class Oracle(WritingDialect):
+class Oracle(FoldingDialect):
     name = "oracle"
     types = Types(
         double="BINARY_DOUBLE",
@@ -38,6 +37,7 @@ class Oracle(WritingDialect):
         ),
     )
 
+    plain_name = r"[^\W\d_][\w$#]*"
     unnameable = CONTROL + '"'
     constants_style: ConstantsStyle = "unions"
     from_nothing = Sql(" FROM dual")
@@ -45,11 +45,6 @@ class Oracle(WritingDialect):
     current_schema = Sql("SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')")
     recursive = Sql()
     now = Sql("SYS_EXTRACT_UTC(SYSTIMESTAMP)")
-
-    @override
-    def quote_name(self, name: str) -> str:
-        # Oracle stores an unquoted name in capitals, so that is what a plain name means.
-        return super().quote_name(name.upper() if re.fullmatch(r"[a-z]\w*", name) else name)
 
     @override
     def quote_float(self, value: float) -> Sql:
@@ -130,15 +125,6 @@ class Oracle(WritingDialect):
     @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         return sql("TO_NUMBER({} || SUBSTR(TO_CHAR({}), 1, 0))", message, varying)
-
-    @override
-    def catalog_schema(self, table: Table) -> Sql:
-        return self.catalog_entry(Table(table.schema)) if table.schema else self.current_schema
-
-    @override
-    def catalog_entry(self, table: Table) -> Sql:
-        """A quoted name, less its quotes, is the name in the catalog."""
-        return self.literal(self.quote_name(table.name)[1:-1])
 
     @override
     def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:

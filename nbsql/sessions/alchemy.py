@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, override
 
-from nbsql.data.columns import Column, Form, Kind, Table
+from nbsql.data.columns import Column, ExactName, Form, Kind, Table
 from nbsql.data.type_names import column_of
 from nbsql.errors import Error
 from nbsql.query.dialect import Dialect
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 # What a column is to an engine that cannot make a number of its form.
 PLAIN_KINDS: dict[Form, Kind] = {"time": "text", "duration": "other"}
+DECIMAL_TYPE = re.compile(r"dec|(big)?num|fixed$", re.IGNORECASE)
+# The groups of type codes that every driver has, by PEP 249, each with a name of its kind.
+TYPE_GROUPS = {"STRING": "text", "NUMBER": "number", "DATETIME": "timestamp"}
 
 
 def complaint_of(failure: Exception, url: sa.URL) -> str:
@@ -72,36 +75,46 @@ class AlchemySession(Session):
             type_names = self.type_names(described, relation)
         columns = []
         for each, type_name in zip(described, type_names, strict=True):
-            is_whole = each.precision and each.scale == 0 and re.match("dec|num", type_name, re.I)
-            column = column_of(each.name, "integer" if is_whole else type_name)
+            is_whole = each.precision and each.scale == 0 and DECIMAL_TYPE.match(type_name)
+            column = column_of(ExactName(each.name), "integer" if is_whole else type_name)
             if column.form and not self.dialect.can(self.dialect.number_spelling(column.form)):
                 column = Column(column.name, PLAIN_KINDS.get(column.form, "number"))
             columns.append(column)
         return columns
 
     def type_names(self, described: Sequence[Described], relation: Sql) -> list[str]:
-        """Most drivers report a type as its name, or as a Python class."""
-        names = []
-        for column in described:
-            code = column.type
-            name = getattr(code, "__name__", None) or getattr(code, "name", code)
-            names.append(re.sub(r"^DB_TYPE_(BINARY_)?|_TYPE$", "", str(name)))
-        return names
+        return [self.type_name(column.type) for column in described]
+
+    def type_name(self, code: Any) -> str:
+        """Most drivers report a type as its name, or as a Python class. Some give a number."""
+        if type(code) is int:
+            driver = self.connection.dialect.loaded_dbapi
+            groups = [group for group in TYPE_GROUPS if getattr(driver, group, None) == code]
+            return TYPE_GROUPS[groups[0]] if groups else ""
+        name = getattr(code, "__name__", None) or getattr(code, "name", code)
+        return re.sub(r"^DB_TYPE_(BINARY_)?|_TYPE$", "", str(name))
 
     @override
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         from sqlalchemy import inspect
 
-        schema_name = ".".join(schema) or None
+        schema_name = self.for_inspector(schema)
         with self.transaction(), self.translating("Catalog"):
             inspector = inspect(self.connection)
             found = dict.fromkeys(inspector.get_table_names(schema_name), False)
             with suppress(NotImplementedError):
                 found |= dict.fromkeys(inspector.get_view_names(schema_name), True)
         driver = self.connection.dialect
-        if not driver.requires_name_normalize:
-            return {str(name): is_view for name, is_view in found.items()}
-        return {str(driver.denormalize_name(name)): is_view for name, is_view in found.items()}
+        if driver.requires_name_normalize:
+            found = {driver.denormalize_name(name): is_view for name, is_view in found.items()}
+        return {ExactName(name): is_view for name, is_view in found.items()}
+
+    def for_inspector(self, parts: Sequence[str]) -> str | None:
+        """SQLAlchemy takes a lower-case name for its capitals, unless it is marked as quoted."""
+        driver, name = self.connection.dialect, ".".join(parts)
+        if driver.requires_name_normalize and parts and isinstance(parts[-1], ExactName):
+            return driver.normalize_name(name)
+        return name or None
 
     @override
     def primary_key(self, table: Table) -> list[str]:
@@ -109,13 +122,12 @@ class AlchemySession(Session):
 
         if not self.transactions.rows:
             return []
-        name, driver = table.name, self.connection.dialect
+        name, schema = self.for_inspector([table.name]), self.for_inspector(table.schema)
+        assert name
         with self.transaction(), self.translating("Catalog"):
-            if driver.requires_name_normalize:
-                name = driver.normalize_name(name)
             inspector = inspect(self.connection)
             try:
-                key = inspector.get_pk_constraint(name, ".".join(table.schema) or None)
+                key = inspector.get_pk_constraint(name, schema)
             except NotImplementedError, exc.NoSuchTableError, exc.UnreflectableTableError:
                 return []
         return list(key["constrained_columns"])
