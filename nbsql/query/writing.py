@@ -80,6 +80,10 @@ class WritingDialect(Dialect, adds_facts=True):
     def firm_barrier(self, width: int) -> Sql:
         return self.barrier
 
+    def count_roughly(self, x: Sql) -> Sql:
+        """About how many different values there are, in little memory however many."""
+        return sql("COUNT(DISTINCT {})", x)
+
     # ---- Writing ----
 
     def full_float_text(self, x: Sql) -> Sql:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nbsql.data.columns import Column, Table, match_name
-from nbsql.errors import Error, not_found
+from nbsql.errors import DatabaseError, Error, not_found
 from nbsql.options import RowOptions
 from nbsql.query.source import Catalogued, Source
 from nbsql.sessions.session import Session
@@ -29,6 +29,14 @@ def find_table(session: Session, text: str) -> Found:
         if text in known:
             return Found(Table((text,)), is_view=known[text])
     raise not_found("table or view", table.name, known, ".".join(table.schema))
+
+
+def source_as_typed(session: Session, options: RowOptions, text: str) -> Source | None:
+    """Spares a statement where the name is spelt as the database has it. It may be a view."""
+    try:
+        return table_source(session, options, Found(Table.parse(text), is_view=True))
+    except DatabaseError:
+        return None
 
 
 def table_source(session: Session, options: RowOptions, found: Found) -> Source:
@@ -58,6 +66,8 @@ def query_source(session: Session, options: RowOptions, attached: Sequence[Colum
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise Error(f"The query returns two columns called {twice!r}. Rename one with AS.")
+    if session.dialect.tuning.is_metered:  # asking the catalog costs more than assuming a view
+        return replace(source, columns=tuple(columns))
     views = [name.lower() for name, is_view in session.tables(()).items() if is_view]
     query = str(options.query).lower()  # a dot may lead to a view of another schema
     indirect = any(name in query for name in views) or bool(QUALIFIED.search(query))

@@ -18,7 +18,7 @@ from nbsql.query.sql import finish
 from nbsql.query.templates import render
 from nbsql.sessions.session import Session
 from nbsql.sources.attached import AttachedFile, AttachedFrame, data_path
-from nbsql.sources.catalog import find_table, query_source, table_source
+from nbsql.sources.catalog import find_table, query_source, source_as_typed, table_source
 from nbsql.sources.connect import engine_of, is_frame, is_url, not_rows, open_session
 from nbsql.sources.kinds import as_wanted, settled, with_exact_label
 from nbsql.sources.reading import Reading
@@ -112,6 +112,9 @@ class Reader:
             return query_source(self.session, options)
         table = Table((name,)) if name in self.views else Table.parse(name)
         if table.schema or table.name not in self.views:
+            is_metered = self.session.dialect.tuning.is_metered
+            if is_metered and (source := source_as_typed(self.session, options, name)):
+                return source
             found = find_table(self.session, name)
             table = found.table
             if table.name not in self.views:

@@ -54,13 +54,16 @@ class TableStorage:
 
     def claim(self, spec: Spec, overwrite: bool) -> None:
         """Refuses, before any work, a place that this model may not take."""
-        for table in self.tables.written.values():
-            self.session.dialect.identifier(table)  # which refuses a name that is too long
+        self.refuse_long_names()
         with self.session.transaction():
             has_model = "info" in self.own_tables()
             old = self.heading() if has_model and not overwrite else None
             if old:
                 refuse_other_model(old.spec, spec, self.name)
+
+    def refuse_long_names(self) -> None:
+        for table in self.tables.written.values():
+            self.session.dialect.identifier(table)
 
     def require_whole(self) -> None:
         with self.session.transaction():

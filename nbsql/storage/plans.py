@@ -14,6 +14,7 @@ from nbsql.pipeline.shape import BIN_COLUMNS, COUNT_COLUMNS, WEIGHT_COLUMNS, Sha
 from nbsql.pipeline.strays import stray_guards
 from nbsql.pipeline.update import merged
 from nbsql.query.constants import Columns, ConstantRow, constants
+from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import in_groups
 from nbsql.query.plan import Plan, drop
 from nbsql.query.relation import Relation
@@ -188,11 +189,14 @@ def insert_bins(tables: ModelTables, spec: Spec, edges: Edges) -> list[Sql]:
 def insert(
     tables: ModelTables, part: str, columns: Columns, rows: Sequence[ConstantRow]
 ) -> list[Sql]:
-    dialect = tables.dialect
+    return insert_rows(tables.dialect, tables.written[part], columns, rows)
+
+
+def insert_rows(
+    dialect: Dialect, table: Table, columns: Columns, rows: Sequence[ConstantRow]
+) -> list[Sql]:
     return [
-        Query(dialect).insert_into(
-            tables.written[part], names_in(columns), constants(dialect, columns, group)
-        )
+        Query(dialect).insert_into(table, names_in(columns), constants(dialect, columns, group))
         for group in in_groups(rows, dialect.limits.rows_per_insert)
     ]
 

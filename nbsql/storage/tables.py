@@ -14,6 +14,7 @@ from nbsql.pipeline.shape import (
 from nbsql.query.constants import Columns
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import case
+from nbsql.query.facts import ColumnType
 from nbsql.query.plan import Plan, drop, step
 from nbsql.query.source import Source
 from nbsql.query.sql import Sql, Statement, finish, join, sql
@@ -61,20 +62,19 @@ class ModelTables:
         """Without transactions, a model is written to new tables that then take their place."""
         return self.parts if self.dialect.transactions.rows else self.named("_nbsql_new")
 
+    def type_name(self, type: ColumnType) -> Sql:
+        types = self.dialect.types
+        names = {"text": types.key, "long text": types.long_text, "double": types.double}
+        return Sql(names.get(type, "INTEGER"))
+
     def definition(self, part: str) -> Sql:
         dialect = self.dialect
-        types = {
-            "text": dialect.types.key,
-            "long text": dialect.types.long_text,
-            "double": dialect.types.double,
-            "integer": "INTEGER",
-        }
         # A script relies on these constraints to undo itself, and to keep two writers apart.
         constrained = part == "info" and dialect.transactions.rows
         columns = []
         for name, type in PARTS[part].items():
             required = " NOT NULL" if constrained and name in ("seq", "item") else ""
-            columns.append(Sql(f"{name} {types[type]}{required}"))
+            columns.append(Sql(f"{name} {self.type_name(type)}{required}"))
         if constrained:
             columns.append(Sql("PRIMARY KEY (seq)"))
         else:
@@ -96,12 +96,15 @@ class ModelTables:
         ]
         return step("Tables", creates, Sql("new ones, to work in."))
 
-    def probe(self) -> list[Statement]:
-        probes = [
+    def probes(self) -> list[Sql]:
+        return [
             render(self.dialect, "storage/probe", table=table, columns=names_in(PARTS[part]))
             for part, table in self.parts.items()
         ]
-        return step("Tables", probes, Sql("stop here if a table of these names is not a model's."))
+
+    def probe(self) -> list[Statement]:
+        purpose = Sql("stop here if a table of these names is not a model's.")
+        return step("Tables", self.probes(), purpose)
 
     def lock(self, purpose: Sql = Sql("one writer at a time.")) -> list[Statement]:
         lock = self.dialect.lock_model(self.parts["info"])
@@ -111,9 +114,12 @@ class ModelTables:
         tables = [*reversed(self.parts.values()), *self.written.values()]
         return Plan(self.dialect, body=(), setup=drop(self.dialect, dict.fromkeys(tables)))
 
-    def read(self, whole: bool = True) -> Statement:
+    def read(self, whole: bool = True, probing: bool = False) -> Statement:
         """The rows that storage/table_format.py parses. Unless `whole`, only those of the spec."""
-        return statement(self.dialect, "Model", "storage/read", tables=self.parts, whole=whole)
+        probes = self.probes() if probing else []
+        return statement(
+            self.dialect, "Model", "storage/read", tables=self.parts, whole=whole, probes=probes
+        )
 
     def export(self) -> Statement:
         """The same rows as lines of text, which storage/file_format.py parses."""

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from nbsql.model.parameters import Edges, is_open_end
 from nbsql.pipeline.bins import Cutting
-from nbsql.query.relation import Relation
-from nbsql.query.sampling import LARGE
-from nbsql.query.sql import Sql
+from nbsql.pipeline.raw_data import columns_read
+from nbsql.query.cell import PRIME
+from nbsql.query.relation import SPLIT, Relation
+from nbsql.query.sampling import GOLDEN_RATIO, LARGE, spread
+from nbsql.query.sql import Sql, sql
 from nbsql.query.stages import select_from
 from nbsql.sessions.session import Session
 from nbsql.train.training import SAMPLE, Training
@@ -31,16 +33,53 @@ def find_edges(
     if names and training.all_rows >= LARGE and training.labelled_rows >= LARGE:
         by_width = cutting.rule == "width"
         enough = options.bins + 1 if by_width else options.bins
-        sample = training.sampled(rows, SAMPLE)
-        settle(sample, replace(cutting, names=names, rule="quantile", bins=enough))
+        by_quantile = replace(cutting, names=names, rule="quantile", bins=enough)
+        in_full: Edges = {}
+        if training.estimates is not None and not rows.marks:
+            in_full, in_sample = cut_both_ways(training, rows, by_quantile)
+            result[0].update(in_sample)
+        else:
+            settle(training.sampled(rows, SAMPLE), by_quantile)
         # A sample can miss the rare values of a column that has few, so count those in full.
         few = [name for name in names if has_fewer_bins(result, name, enough)]
         if by_width:
             many = [name for name in names if name not in few]
             settle(rows, replace(cutting, names=many, rule="range"))
+        else:
+            result[0].update({name: in_full[name] for name in few if name in in_full})
+            few = [name for name in few if name not in in_full]
         names = few
     settle(rows, replace(cutting, names=names + spec.treated("gaussian")))
     return result
+
+
+def cut_both_ways(training: Training, rows: Relation, cutting: Cutting) -> tuple[Edges, Edges]:
+    """From all rows, for the features that have few values, and from a sample. One reading."""
+    dialect, spec, estimates = rows.dialect, training.spec, training.estimates or {}
+    share = SAMPLE / training.labelled_rows
+    if training.key:
+        rows = training.keyed(rows)
+        is_drawn = sql("{} < {}", spread(dialect, GOLDEN_RATIO), int(share * PRIME))
+    else:  # numbering the rows would bring them all to one machine
+        is_drawn = sql("{} < {}", dialect.random, dialect.literal(share))
+
+    column_of = {name: rows.source.column(spec.by_name[name].column) for name in cutting.names}
+    many = {column for column in column_of.values() if estimates[column] > SAMPLE}
+    columns = columns_read(rows.source, spec)
+    select = rows.render(
+        "survey/both_ways",
+        rows=rows.rows,
+        is_drawn=is_drawn,
+        whole=[rows.cell(column).value for column in columns if column not in many],
+        thinned={
+            dialect.identifier(column.sql_name): rows.cell(column).value
+            for column in columns
+            if column in many
+        },
+    )
+    rows = replace(rows.then("BothWays", select), columns=tuple(columns), marks=(SPLIT,))
+    in_full, in_sample = cut(training.session, rows, replace(cutting, splits=2, folds=2))
+    return {name: in_full[name] for name in in_full if column_of[name] not in many}, in_sample
 
 
 def has_fewer_bins(splits: Sequence[Edges], name: str, bins: int) -> bool:

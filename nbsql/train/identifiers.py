@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from nbsql.data.columns import Kind, match_name
@@ -23,13 +23,14 @@ ID_NAME = re.compile(
 )
 
 
-def leave_out_identifiers(training: Training, sample: dict[str, Variety]) -> Training:
-    """Also refuses a feature with too many values, and notes the size of each that it counted."""
+def leave_out_identifiers(
+    training: Training, counted: Mapping[Feature, Variety], classes: int
+) -> Training:
+    """Also refuses a feature with too many values, and notes the size of each that was counted."""
     if training.all_rows < LEAST_FOR_IDENTIFIERS:
         return training
     reasons, sizes = {}, dict(training.sizes)
-    classes = sample.get(training.spec.target, Variety()).different
-    for feature, variety in doubtful_features(training, sample).items():
+    for feature, variety in counted.items():
         reason = identifier_reason(feature.name, feature.kind, variety, training.all_rows)
         if reason and not match_name(feature.name, training.options.named):
             reasons[feature.name] = reason
@@ -49,6 +50,8 @@ def doubtful_features(training: Training, sample: dict[str, Variety]) -> dict[Fe
     The sample only spares the others their count. It decides nothing.
     """
     spec, rows = training.spec, training.all_rows
+    if rows < LEAST_FOR_IDENTIFIERS:
+        return {}
     sampled_rows = min(rows, sample_size(spec))
     # Rows of one block may be alike, and then tell no more than one of them.
     rows_per_draw = sampled_rows / BLOCKS if draws_blocks(training.source.dialect, rows) else 1

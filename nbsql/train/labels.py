@@ -25,6 +25,12 @@ class Labels:
     session: Session
     source: Source
     spec: Spec  # for its target
+    counted_rows: int | None = None  # those with a label, if the survey came across that
+
+    @property
+    def rows(self) -> float:
+        """Those with a label."""
+        return sum(self.class_rows.values()) if self.counted_rows is None else self.counted_rows
 
     @cached_property
     def class_rows(self) -> dict[str, float]:
@@ -46,7 +52,8 @@ class Labels:
         if len(real) in (0, len(classes)) or not marks_mean_missing(real):
             return self
         column = self.source.column(target_of(self.source, self.spec).cell.column.name)
-        return replace(self, source=self.source.with_column(replace(column, marks_missing=True)))
+        source = self.source.with_column(replace(column, marks_missing=True))
+        return Labels(self.session, source, self.spec)
 
 
 def check_target(spec: Spec, options: ModelOptions, class_rows: Mapping[str, float]) -> None:

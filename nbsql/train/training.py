@@ -16,6 +16,7 @@ from nbsql.train.labels import Labels
 from nbsql.train.varieties import column_varieties
 
 SAMPLE = 20_000  # rows that the bins of a large table come from
+NEARLY_ALL = 0.8  # leaves room for the error of an estimate
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Training:
     options: ModelOptions
     all_rows: int  # with a label or not
     sizes: Mapping[str, int] = field(default_factory=dict)  # a guess at each column's variety
+    estimates: Mapping[Column, int] | None = None  # of numbers, where the survey read them all
     may_stage: bool = False  # use temporary tables, if the database allows them
 
     @property
@@ -40,7 +42,7 @@ class Training:
 
     @property
     def labelled_rows(self) -> float:
-        return sum(self.class_rows.values())
+        return self.labels.rows
 
     def rows(self) -> Relation:
         return Relation.of(self.source)
@@ -52,6 +54,8 @@ class Training:
         if key is None or source.long or source.facts.primary_key == (key.name,):
             return key
         # Bins and searches only sample by it, so in a large table it need only be nearly unique.
+        if self.all_rows >= LARGE and self.estimates and key in self.estimates:
+            return key if self.estimates[key] >= NEARLY_ALL * self.all_rows else None
         count = SAMPLE if self.all_rows >= LARGE else self.all_rows
         (variety,) = column_varieties(self.session, first_rows(self.rows(), count), [key])
         return key if variety.different == count else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nbsql.data.columns import Column
 from nbsql.model.spec import Feature, Spec, Term
@@ -56,7 +56,7 @@ def sampled_varieties(
 class Compared(NamedTuple):
     value: Sql
     identity: Sql
-    is_integer: bool
+    span: Sql
 
     @classmethod
     def of(cls, cell: Cell) -> Compared:
@@ -65,7 +65,8 @@ class Compared(NamedTuple):
         identity = cell.groupable()
         if cell.column.loose and kind == "integer":
             identity = only_if(sql("{} IS NOT NULL", value), cell.dialect.to_bigint(cell.value))
-        return cls(value, identity, is_integer=kind == "integer")
+        span = sql("MAX({x}) - MIN({x}) + 1", x=value) if kind == "integer" else Sql("0")
+        return cls(value, identity, span)
 
 
 def column_varieties(session: Session, rows: Relation, columns: Sequence[Column]) -> list[Variety]:
@@ -74,6 +75,13 @@ def column_varieties(session: Session, rows: Relation, columns: Sequence[Column]
         compared = [Compared.of(rows.cell(column)) for column in group]
         select = rows.render("survey/uniqueness", rows=rows.rows, columns=compared)
         [counts] = session.rows(rows.statement("Survey", select))
-        for filled, different, span in in_groups(counts, 3):
-            result.append(Variety(int(filled), int(different), span=float(span or 0)))
+        result += varieties_in(counts)
     return result
+
+
+def varieties_in(counts: Sequence[Any]) -> list[Variety]:
+    """From the three figures of each column that was compared."""
+    return [
+        Variety(int(filled), int(different), span=float(span or 0))
+        for filled, different, span in in_groups(counts, 3)
+    ]

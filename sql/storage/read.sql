@@ -9,3 +9,7 @@ UNION ALL SELECT 3, attribute, val, given, class, freq, total, squares FROM {{ t
 UNION ALL SELECT 4, attribute, val, given, class, weight, mean, curve FROM {{ tables.weights | ident }}
 WHERE EXISTS (SELECT 1 FROM {{ tables.info | ident }} WHERE item = 'learned')
 {% endif %}
+{# A probe has no rows. It fails on a table that is missing, or is not a model's. #}
+{% for probe in probes %}
+UNION ALL SELECT 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM ({{ probe }}) p
+{% endfor %}

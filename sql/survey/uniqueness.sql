@@ -3,10 +3,6 @@ SELECT
 {% for each in columns %}
   COUNT({{ each.value }}),
   COUNT(DISTINCT {{ each.identity }}),
-  {% if each.is_integer %}
-  MAX({{ each.value }}) - MIN({{ each.value }}) + 1{{ comma(loop) }}
-  {% else %}
-  0{{ comma(loop) }}
-  {% endif %}
+  {{ each.span }}{{ comma(loop) }}
 {% endfor %}
 FROM {{ rows }} t
