@@ -59,7 +59,7 @@ def looked_up(site: Site, rows: ScriptRows, reading: Reading) -> Source:
     options, dialect = rows.options, site.reader.session.dialect
 
     def in_option(call: re.Match[str]) -> str:
-        return ".".join(f'"{part}"' for part in table_of(call).parts)
+        return ".".join(f'"{part}"' if "." in part else part for part in table_of(call).parts)
 
     def in_query(call: re.Match[str]) -> str:
         return unmarked(dialect.identifier(table_of(call)))

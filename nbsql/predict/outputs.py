@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from nbsql.data.columns import Column, Kind, Table
+from nbsql.data.columns import Column, Kind, OwnName, Table
 from nbsql.pipeline import softmax
 from nbsql.pipeline.shown import as_given
 from nbsql.query.cell import Cell
@@ -71,7 +71,7 @@ def carried_columns(columns: Sequence[Column], own_names: Collection[str]) -> li
         name = column.name
         if name.lower() in ours:
             while name.lower() in taken:
-                name += "_input"
+                name = OwnName(f"{name}_input")
         result.append(Carried(as_given(column), name, alias=sql("c{}", number)))
     return result
 
@@ -105,7 +105,7 @@ def class_column_names(dialect: Dialect, prefix: str, labels: Sequence[str]) -> 
             while name.casefold() in folded:
                 name += "_"
             names[index] = name
-    return names
+    return [OwnName(name) for name in names]
 
 
 def typed_class(dialect: Dialect, key: Sql, kind: Kind) -> Sql:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import override
 
-from nbsql.data.columns import Table
+from nbsql.data.columns import OwnName, Table
 from nbsql.errors import Error
 from nbsql.query.dialect import CONTROL, Dialect, optional
 from nbsql.query.facts import ConstantsStyle, Limits, Tuning, Types
@@ -106,7 +106,7 @@ class WritingDialect(Dialect, adds_facts=True):
         """A table that only one run needs: a temporary one, or one with a name reserved for it."""
         if self.temporary_schema:
             return Table((*self.temporary_schema, f"nbsql_{purpose}"))
-        return beside.renamed(f"{beside.name[:50]}_nbsql_{purpose}")
+        return beside.renamed(OwnName(f"{beside.name[:50]}_nbsql_{purpose}"))
 
     def create_table(self, table: Table, definition: Sql) -> Sql:
         """`definition` is the columns in brackets, or AS and a query."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from nbsql.data.columns import Table, match_name
+from nbsql.data.columns import ExactName, Table, match_name
 from nbsql.errors import Error, not_found
 from nbsql.model.parameters import Parameters
 from nbsql.model.spec import Spec
@@ -29,7 +29,7 @@ class TableStorage:
     def find(cls, session: Session, name: Table) -> Self:
         """The model that a name means if there is one, in any letter case or visible schema."""
         info = session.locate(ModelTables.of(session.dialect, name).parts["info"])
-        return cls(session, info.renamed(info.name[: -len(INFO_SUFFIX)]) if info else name)
+        return cls(session, info.renamed(model_name(info.name)) if info else name)
 
     def present(self) -> dict[str, Table]:
         known = list(self.session.tables(self.tables.name.schema))
@@ -119,6 +119,12 @@ class TableStorage:
         self.session.apply(self.tables.drop())
 
 
+def model_name(info: str) -> str:
+    """From the name of its info table, whose suffix shows whether the engine has folded it."""
+    stem = info[: -len(INFO_SUFFIX)]
+    return ExactName(stem) if info.endswith(INFO_SUFFIX) else stem
+
+
 def model_names(session: Session, schema: tuple[str, ...] = ()) -> list[str]:
     if not isinstance(session.dialect, WritingDialect):
         return []
@@ -126,7 +132,7 @@ def model_names(session: Session, schema: tuple[str, ...] = ()) -> list[str]:
     with session.transaction():
         known = session.tables(schema)
         folded = {name.lower() for name in known}
-        stems = [name[: -len(INFO_SUFFIX)] for name in known if name.lower().endswith(INFO_SUFFIX)]
+        stems = [model_name(name) for name in known if name.lower().endswith(INFO_SUFFIX)]
         for stem in sorted(stems):
             if not all(f"{stem.lower()}_{part}" in folded for part in PARTS):
                 continue

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from nbsql.data.columns import Table
+from nbsql.data.columns import ExactName, OwnName, Table
 from nbsql.pipeline.shape import (
     BIN_COLUMNS,
     COUNT_COLUMNS,
@@ -51,7 +51,9 @@ class ModelTables:
         return cls(writable(dialect, "Keep the model in a file: --model NAME.json"), name)
 
     def named(self, suffix: str) -> dict[str, Table]:
-        return {part: self.name.renamed(f"{self.name.name}_{part}{suffix}") for part in PARTS}
+        stem = self.name.name
+        spelt = ExactName if isinstance(stem, ExactName) else OwnName
+        return {part: self.name.renamed(spelt(f"{stem}_{part}{suffix}")) for part in PARTS}
 
     @property
     def parts(self) -> dict[str, Table]:
