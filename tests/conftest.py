@@ -24,7 +24,7 @@ def scratch_engine(names):
     @pytest.fixture(params=[pytest.param(name, marks=marks(name)) for name in names])
     def fixture(request, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
-        engine = engines.Engine(request.param, tmp_path)
+        engine = engines.scratch(request.param, tmp_path)
         yield engine
         engine.close()
 
@@ -32,6 +32,7 @@ def scratch_engine(names):
 
 
 engine = scratch_engine(engines.CONFORMING)
+transactional = scratch_engine(engines.TRANSACTIONAL)
 embedded = scratch_engine(engines.EMBEDDED)
 writing_engine = scratch_engine(engines.WRITING)
 any_engine = scratch_engine(engines.EVERY)

@@ -87,7 +87,15 @@ def outcomes_by_priors(held: Relation, scorer: Scorer, question: Question) -> Re
     wanted = Wanted(carried=outcome_columns(held), scores_of=scores_of, places=question.places)
     rows = decision(held, scorer, question.decision, wanted)
     merit = merit_of_guess(dialect, costs, shape) if costs else None
-    rows = rows.add("Shares", "evaluate/shares", shape=shape, priors=priors, merit=merit)
+    rows = rows.add(
+        "Shares",
+        "evaluate/shares",
+        shape=shape,
+        priors=priors,
+        label=dialect.nullable(Sql("k.class")),
+        rank=dialect.nullable(Sql("k.class_rank")),
+        merit=merit,
+    )
     rows = rows.add("Baselines", "evaluate/baselines", shape=shape, costs=bool(costs))
     return rows.add(
         "Outcomes",

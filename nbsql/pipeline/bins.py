@@ -14,7 +14,8 @@ from nbsql.pipeline.raw_data import raw_data
 from nbsql.pipeline.shape import BIN_COLUMNS, Shape
 from nbsql.query.constants import ConstantRow, constants, numbers
 from nbsql.query.relation import Relation
-from nbsql.query.sql import Sql, join, sql
+from nbsql.query.sql import Sql, sql
+from nbsql.query.stages import distinct_rows
 
 # "range" is "width" for a column that is known to have many values.
 Rule = Literal["quantile", "width", "range"]
@@ -61,6 +62,7 @@ class Cutting:
             "pipeline/bins/bins",
             attribute=attribute,
             number_as_text=rows.dialect.integer_text(number),
+            high=rows.dialect.nullable(Sql("high")),
             least=-LARGEST,
         )
 
@@ -108,7 +110,7 @@ class Cutting:
             selects.append(edges("centres", centred))
         if self.given:
             selects.append(self.given_as_rows(rows))
-        return rows.with_stage("Edges", join(selects, "\nUNION\n"))
+        return rows.with_stage("Edges", distinct_rows(rows.dialect, selects))
 
     def given_as_rows(self, rows: Relation) -> Sql:
         edges: list[ConstantRow] = [

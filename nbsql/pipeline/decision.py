@@ -154,8 +154,8 @@ def odds(rows: Relation, wanted: Wanted, has_cutoff: bool, costs: Costs) -> Rela
         cutoff=has_cutoff,
         costs=bool(costs),
         places=range(1, wanted.places + 1) if wanted.places > 1 else (),
-        odds=softmax.odds(dialect, score),
-        is_highest=softmax.ties_with(dialect, score, RIVAL if has_cutoff else BEST),
+        odds=softmax.odds(dialect, score, Sql("t.best")),
+        is_highest=softmax.ties_with(dialect, score, Sql("t.rival" if has_cutoff else "t.best")),
     )
 
 

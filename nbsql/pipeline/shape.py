@@ -98,7 +98,8 @@ class Shape:
         return self.present("split", "attribute", "val", "given")
 
     def keys_of(self, alias: str) -> Sql:
-        return join(sql("{}.{}", Sql(alias), key) for key in self.key_names)
+        """Each is named anew, since after two joins ClickHouse would call it alias.key."""
+        return join(sql("{0}.{1} AS {1}", Sql(alias), key) for key in self.key_names)
 
     def same_keys(self, one: str, other: str) -> Sql:
         return all_of(sql("{1}.{0} = {2}.{0}", key, Sql(one), Sql(other)) for key in self.key_names)

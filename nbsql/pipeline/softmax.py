@@ -13,13 +13,14 @@ LOWEST = -1e300  # below any score
 NUDGE = TIE / 100  # for each rank: more than rounding, and less than a real difference
 
 
-def odds(dialect: Dialect, score: Sql) -> Sql:
+def odds(dialect: Dialect, score: Sql, best: Sql = BEST) -> Sql:
     """Against the best class, so that nothing overflows. The column `total` is their sum."""
-    return dialect.exp(sql("{} - best", score))
+    return dialect.exp(sql("{} - {}", score, best))
 
 
 def probability(dialect: Dialect, score: Sql) -> Sql:
-    return sql("{} / total", odds(dialect, score))
+    """Over the rows t. On ClickHouse a bare name would mean the result's own column of that name."""
+    return sql("{} / t.total", odds(dialect, score, Sql("t.best")))
 
 
 def ties_with(dialect: Dialect, score: Sql, highest: Sql) -> Sql:

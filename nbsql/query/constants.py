@@ -18,6 +18,8 @@ DIGITS = 16
 def constants(dialect: Dialect, columns: Columns, rows: Sequence[ConstantRow]) -> Sql:
     if not rows:
         return no_rows(dialect, columns)
+    if dialect.can(dialect.typed_constants):
+        return dialect.typed_constants(columns, rows)
     if len(rows) > MANY_ROWS and dialect.can(dialect.unnest_constants):
         return by_column(dialect, columns, rows)
     style = dialect.constants_style

@@ -55,6 +55,7 @@ class Dialect:
     constants_style: ConstantsStyle = "few unions"
     from_nothing = Sql()  # ends a SELECT that reads no table
     ln = Sql("LN")
+    union = Sql("UNION")  # that drops repeated rows
     letters = r"\p{L}\p{Nd}"  # inside the brackets of a regular expression
     barrier = Sql()  # ends a subquery, so that its expressions are not computed anew at each use
     can_materialize = False  # WITH takes AS MATERIALIZED and AS NOT MATERIALIZED
@@ -111,6 +112,17 @@ class Dialect:
 
     def null(self, type: ColumnType) -> Sql:
         return self.to_text(NULL) if "text" in type else self.to_double(NULL)
+
+    def nullable(self, x: Sql) -> Sql:
+        """Of a type that can be NULL, where an outer join or a LAG would otherwise give 0 or ''."""
+        return x
+
+    @optional
+    def typed_constants(
+        self, columns: Mapping[str, ColumnType], rows: Sequence[Sequence[Constant]]
+    ) -> Sql:
+        """A SELECT of these rows, for an engine that must be told each column's type."""
+        raise NotImplementedError
 
     def exact_constant(self, text: Sql) -> Sql:
         """The first of a column of constants, which sets their collation."""

@@ -8,7 +8,7 @@ from typing import Literal, Self
 from nbsql.data.columns import Table
 from nbsql.query.constants import Columns, ConstantRow, constants
 from nbsql.query.dialect import Dialect
-from nbsql.query.sql import LITERAL, QUOTED, Sql, Statement, finish, join, sql
+from nbsql.query.sql import LITERAL, QUOTED, Sql, Statement, checked, finish, join, sql
 from nbsql.query.templates import render
 from nbsql.query.writing import in_brackets, with_stages, writable
 
@@ -95,6 +95,10 @@ class Query:
 
 def select_from(relation: Sql, names: Iterable[Sql] = (Sql("*"),)) -> Sql:
     return sql("SELECT {} FROM {}", join(names), relation)
+
+
+def distinct_rows(dialect: Dialect, selects: Iterable[Sql]) -> Sql:
+    return Sql(f"\n{dialect.union}\n".join(map(checked, selects)))
 
 
 def union_all(selects: Iterable[Sql]) -> Sql:

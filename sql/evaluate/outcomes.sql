@@ -15,5 +15,5 @@ FROM Decision t
 LEFT JOIN Baselines a ON a.class = t.actual{% if shape.split %} AND a.split = t.split{% endif +%}
 {% endif %}
 {% if priors and cost %}
-LEFT JOIN {{ priors }} k ON k.class_rank = t.winner{% if shape.split %} AND k.split = t.split{% endif +%}
+LEFT JOIN Shares k ON k.class_rank = t.winner{% if shape.split %} AND k.split = t.split{% endif +%}
 {% endif %}

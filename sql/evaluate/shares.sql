@@ -1,5 +1,5 @@
 -- Shares: each class's share of the training rows{% if merit %}, and what always guessing it would save{% endif %}.
-SELECT {{ shape.split_and }}class, class_rank,
+SELECT {{ shape.split_and }}{{ label }} AS class, {{ rank }} AS class_rank,
 {% if merit %}
   {{ merit }} AS merit,
 {% endif %}

@@ -1,5 +1,7 @@
 """A scratch database on each engine, set up and read without going through nbsql."""
 
+import base64
+import functools
 import json
 import os
 import shutil
@@ -8,7 +10,9 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import date, datetime
+from http.client import HTTPConnection
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import sqlalchemy as sa
@@ -18,7 +22,8 @@ import nbsql
 URLS = json.loads(os.environ.get("NBSQL_TEST_URLS", "{}"))
 CLIENTS = json.loads(os.environ.get("NBSQL_TEST_CLIENTS", "{}"))
 EMBEDDED = ["duckdb", "sqlite"]
-CONFORMING = EMBEDDED + [name for name in ("postgresql", "mariadb", "mysql") if name in URLS]
+TRANSACTIONAL = EMBEDDED + [name for name in ("postgresql", "mariadb", "mysql") if name in URLS]
+CONFORMING = TRANSACTIONAL + [name for name in ("clickhouse",) if name in URLS]
 WRITING = CONFORMING + [name for name in ("spark", "trino") if name in URLS]
 EVERY = WRITING + [name for name in ("firebird",) if name in URLS]
 
@@ -32,7 +37,12 @@ FROM_HEX = {
     "spark": "CAST(X'{}' AS STRING)",
     "trino": "FROM_UTF8(X'{}')",
     "firebird": "_utf8 X'{}'",
+    "clickhouse": "unhex('{}')",
 }
+
+
+def scratch(name, folder):
+    return (ClickHouse if name == "clickhouse" else Engine)(name, folder)
 
 
 class Engine:
@@ -193,6 +203,95 @@ class Engine:
     def select(self, script):
         """The rows of an emitted SELECT."""
         return self.sql(script.rstrip().removesuffix(";"))
+
+
+class Received(NamedTuple):
+    sql: str
+    rows_read: int  # from all tables, as ClickHouse counts them
+
+
+class ClickHouse(Engine):
+    """Behind clickhouse_server.py. Columns of our kinds are Nullable, and native types as given."""
+
+    TYPES = {
+        "text": "Nullable(String)",
+        "integer": "Nullable(Int64)",
+        "number": "Nullable(Float64)",
+        "boolean": "Nullable(Bool)",
+        "date": "Nullable(Date32)",
+        "timestamp": "Nullable(DateTime64(6, 'UTC'))",
+    }
+
+    def __init__(self, name, folder):
+        self.name, self.folder, self.opened, self.mysql = name, folder, [], False
+        self.address = sa.make_url(URLS[name])
+        self.database = "default"
+        self.sql(f"CREATE DATABASE scratch{os.getpid()}")
+        self.database = f"scratch{os.getpid()}"
+        self.url = self.url_of("default")
+        self.alchemy = sa.create_engine(self.url, poolclass=sa.NullPool)
+        self.received()
+
+    def url_of(self, user):
+        """For one of the server's PROFILES."""
+        return str(self.address.set(username=user, database=self.database))
+
+    def close(self):
+        self.release()
+        self.sql(f"DROP DATABASE {self.database} SYNC")
+
+    def request(self, path, text=None, user="default"):
+        """The status and the body of the server's answer."""
+        login = {"Authorization": "Basic " + base64.b64encode(f"{user}:".encode()).decode()}
+        with closing(HTTPConnection(self.address.host, self.address.port)) as connection:
+            method, body = ("GET", None) if text is None else ("POST", text.encode())
+            connection.request(method, f"{path}?database={self.database}", body, login)
+            answer = connection.getresponse()
+            return answer.status, answer.read()
+
+    def received(self):
+        """The statements that the server has got since this was last asked."""
+        return [Received(**each) for each in json.loads(self.request("/log")[1])]
+
+    def sql(self, *statements, user="default"):
+        client = clickhouse_client(self.address.host, self.address.port, user)
+        client.database = self.database
+        results = [client.query(statement) for statement in statements]
+        return list(map(tuple, results[-1].result_rows)) if results else []
+
+    def quote(self, name):
+        return super().quote(name).replace("\\", "\\\\")
+
+    def literal(self, value):
+        if isinstance(value, date):
+            return f"'{value}'"
+        is_not_finite = isinstance(value, float) and value - value != 0
+        return str(value) if is_not_finite else super().literal(value)
+
+    def table(self, name, columns, rows):
+        if isinstance(columns, str):
+            columns = dict.fromkeys(columns.split(), "text")
+        declared = ", ".join(f"{self.quote(c)} {self.TYPES.get(t, t)}" for c, t in columns.items())
+        self.sql(f"CREATE TABLE {self.quote(name)} ({declared}) ORDER BY tuple()")
+        self.insert(name, rows)
+        return name
+
+    def listing(self):
+        kind = "IF(engine = 'View', 'VIEW', 'TABLE')"
+        return dict(
+            self.sql(f"SELECT name, {kind} FROM system.tables WHERE database = currentDatabase()")
+        )
+
+    def run_script(self, script, careless=False, user="default"):
+        status, output = self.request("/script", script, user)
+        return status == 200, output.decode(errors="replace")
+
+
+@functools.cache  # each new client reads all of the server's settings
+def clickhouse_client(host, port, user):
+    import clickhouse_connect
+
+    return clickhouse_connect.get_client(host=host, port=port, username=user)
 
 
 def tools():

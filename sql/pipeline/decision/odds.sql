@@ -1,8 +1,7 @@
 -- Odds: the highest score wins, and a tie goes to the greatest class.
 SELECT {% if carried %}{{ carried | join }}, {% endif %}o.*
-FROM Numbered t
-JOIN (
-  SELECT nbsql_row, MAX(best) AS best, SUM({{ odds }}) AS total,
+FROM (
+  SELECT nbsql_row, MAX(t.best) AS best, SUM({{ odds }}) AS total,
 {% for label in wanted %}
     MAX(CASE WHEN class = {{ label }} THEN score END) AS s{{ loop.index }},
 {% endfor %}
@@ -15,11 +14,12 @@ JOIN (
     MAX(CASE WHEN by_cost = 1 THEN score END) AS cheapest_score,
 {% endif %}
 {% if cutoff %}
-    MAX(rival) AS rival, MAX(positive * class_rank) AS positive,
-    MAX(CASE WHEN positive = 1 THEN score END) AS positive_score,
-    MAX(CASE WHEN positive = 0 AND {{ is_highest }} THEN class_rank END) AS highest
+    MAX(t.rival) AS rival, MAX(t.positive * class_rank) AS positive,
+    MAX(CASE WHEN t.positive = 1 THEN score END) AS positive_score,
+    MAX(CASE WHEN t.positive = 0 AND {{ is_highest }} THEN class_rank END) AS highest
 {% else %}
     MAX(CASE WHEN {{ is_highest }} THEN class_rank END) AS highest
 {% endif %}
-  FROM {{ rows }} GROUP BY nbsql_row
-) o ON o.nbsql_row = t.nbsql_row
+  FROM {{ rows }} t GROUP BY nbsql_row
+) o
+JOIN Numbered t ON o.nbsql_row = t.nbsql_row

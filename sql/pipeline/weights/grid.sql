@@ -1,7 +1,8 @@
 -- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
-SELECT {{ shape.keys_of("v") }}, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS {{ DOUBLE }}) AS seen
+SELECT {{ shape.keys_of("v") }}, k.class AS class,
+  v.pooled, CAST(COALESCE(c.freq, 0) AS {{ DOUBLE }}) AS seen
 {% if shape.moments %}
-  , v.pooled_total, v.pooled_squares, c.total, c.squares
+  , v.pooled_total, v.pooled_squares, c.total AS total, c.squares AS squares
 {% endif %}
 FROM (SELECT {{ shape.keys }}, CAST(SUM(freq) AS {{ DOUBLE }}) AS pooled
   {%- if shape.moments %}, SUM(total) AS pooled_total, SUM(squares) AS pooled_squares{% endif +%}

@@ -1,5 +1,5 @@
 -- Paired: P(value | parents, class), shrunk toward P(value | class) as if by five rows.
-SELECT {{ shape.keys_of("t") }}, t.class, s.probability AS single,
+SELECT {{ shape.keys_of("t") }}, t.class AS class, s.probability AS single,
   (t.seen + 5 * s.probability) / (t.parent_rows + 5) AS probability
 FROM Totals t
 JOIN (

@@ -1,0 +1,310 @@
+"""ClickHouse, through clickhouse-connect.
+
+No query depends on a setting, or changes one. So a read-only user can run it, a view means the same
+to every reader, and the user's own --query means what it does in their client. For that, whatever
+can be NULL has a Nullable type: otherwise a cast of NULL fails, and an outer join gives 0 or ''.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, override
+
+from nbsql.data.columns import Column, Form, Kind, Table
+from nbsql.errors import Error
+from nbsql.query.constants import bracketed
+from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
+from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
+from nbsql.query.sql import Sql, join, sql
+from nbsql.query.writing import WritingDialect
+from nbsql.sessions.engine import Engine
+from nbsql.sessions.session import Described
+from nbsql.sessions.streams import Row
+from nbsql.sessions.warehouse import WarehouseSession
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+# A model's weights are in its statements, which soon outgrow the defaults of these.
+SIZE_LIMITS = {
+    "max_query_size": 1_000_000_000,
+    "max_ast_elements": 100_000_000,
+    "max_expanded_ast_elements": 100_000_000,
+}
+# No ENGINE is named, so that the server's default applies: on ClickHouse Cloud, a shared one.
+UNSORTED = Sql("ORDER BY tuple()")
+
+
+class ClickHouse(WritingDialect):
+    name = "clickhouse"
+    types = Types(
+        double="Nullable(Float64)",
+        bigint="Nullable(Int64)",
+        key="Nullable(String)",
+        long_text="Nullable(String)",
+    )
+    limits = Limits(rows_per_insert=20_000)
+    tuning = Tuning(is_metered=True, rereads_dearly=True, bundle_cells=None)
+    transactions = Transactions(rows=False)
+    client = Client(command="clickhouse-client --queries-file SCRIPT")
+
+    mangled = ""  # control characters have escapes
+    union = Sql("UNION DISTINCT")
+    random = Sql("randCanonical()")
+    catalog = "clickhouse"
+    current_schema = Sql("currentDatabase()")
+    now = Sql("now()")
+
+    # ---- Names and literals, in both of which a backslash escapes ----
+
+    @override
+    def quote_name(self, name: str) -> str:
+        return super().quote_name(name).replace("\\", "\\\\")
+
+    @override
+    def quote_text(self, text: str) -> Sql:
+        text = text.replace("\\", "\\\\")
+        return super().quote_text(re.sub(f"[{CONTROL}]", lambda c: f"\\x{ord(c[0]):02x}", text))
+
+    @override
+    def literals(self, values: Iterable[Constant]) -> Sql:
+        """With no brackets around negative numbers, a whole list is parsed as one literal."""
+        return join(Sql(repr(v)) if type(v) is float else self.literal(v) for v in values)
+
+    @override
+    def nullable(self, x: Sql) -> Sql:
+        return sql("toNullable({})", x)
+
+    @override
+    def typed_constants(
+        self, columns: Mapping[str, ColumnType], rows: Sequence[Sequence[Constant]]
+    ) -> Sql:
+        types = {"integer": "Int64", "double": self.types.double}
+        structure = [f"{name} {types.get(type, self.types.key)}" for name, type in columns.items()]
+        values = bracketed([self.literals(row) for row in rows], len(columns))
+        return sql("SELECT * FROM VALUES({},\n  {})", self.literal(", ".join(structure)), values)
+
+    # ---- Text ----
+
+    @override
+    def to_text(self, x: Sql) -> Sql:
+        return sql("CAST({} AS Nullable(String))", x)
+
+    @override
+    def decimal_text(self, x: Sql) -> Sql:
+        """By way of the shortest text, or 0.1 could gain digits."""
+        return sql("toDecimalString(toDecimal128OrNull(toString({}), 18), 18)", x)
+
+    # ---- Numbers and dates ----
+
+    @override
+    def to_date(self, text: Sql) -> Sql:
+        return sql("toDate32({})", text)
+
+    @override
+    def date_seconds(self, x: Sql) -> Sql:
+        return sql("toInt32(toDate32({})) * 86400", x)
+
+    @override
+    def timestamp_seconds(self, x: Sql) -> Sql:
+        return sql("toUnixTimestamp64Micro(toDateTime64({}, 6, 'UTC')) / 1e6", x)
+
+    @override
+    def time_seconds(self, x: Sql) -> Sql:
+        return sql("toFloat64({})", x)
+
+    @override
+    def float32_decimal(self, x: Sql) -> Sql:
+        return sql("toString({})", x)
+
+    @override
+    def parse_number(self, text: Sql) -> Sql:
+        return sql("toFloat64OrNull(TRIM({}))", self.to_text(text))
+
+    @override
+    def parse_timestamp(self, text: Sql, pattern: Sql) -> Sql:
+        moment = sql("parseDateTime64BestEffortOrNull({}, 6, 'UTC')", self.to_text(text))
+        return sql("CASE WHEN match({}, {}) THEN {} END", self.to_text(text), pattern, moment)
+
+    @override
+    def in_utc(self, timestamp: Sql) -> Sql:
+        """Every DateTime is an instant. Its zone, or else the server's, only says how to show it."""
+        return sql("toDateTime64({}, 6, 'UTC')", timestamp)
+
+    @override
+    def midnight(self, date: Sql) -> Sql:
+        return sql("toDateTime64({}, 6, 'UTC')", date)
+
+    @override
+    def weekday(self, x: Sql) -> Sql:
+        return sql("toDayOfWeek({})", x)
+
+    # ---- Words ----
+
+    @override
+    def words(self, text: Sql, word_pattern: Sql) -> Sql:
+        """A list cannot be NULL."""
+        lower = sql("REPLACE(lowerUTF8(COALESCE({}, '')), 'ς', 'σ')", text)
+        return sql("extractAll({}, {})", lower, word_pattern)
+
+    @override
+    def spaced(self, text: Sql, pattern: Sql) -> Sql:
+        return sql("replaceRegexpAll({}, {}, {})", text, pattern, self.literal(r" \1 "))
+
+    @override
+    def distinct_words(self, words: Sql) -> Sql:
+        return sql("arrayDistinct({})", words)
+
+    @override
+    def each_word(self, words: Sql) -> Unnested:
+        return Unnested(sql("arrayJoin({})", words))
+
+    # ---- Arithmetic and lookups ----
+
+    @override
+    def exp(self, x: Sql) -> Sql:
+        return sql("EXP({})", x)
+
+    @override
+    def raise_error(self, message: Sql, varying: Sql) -> Sql:
+        return sql("throwIf(NOT ignore(materialize({})), {})", varying, message)
+
+    @override
+    def position(self, text: Sql, among: Sequence[str]) -> Sql:
+        return sql("NULLIF(indexOf([{}], {}), 0)", self.literals(among), text)
+
+    @override
+    def element(self, numbers: Sequence[float], index: Sql) -> Sql:
+        return sql("arrayElementOrNull([{}], {})", self.literals(numbers), index)
+
+    # ---- Writing ----
+
+    @override
+    def create_table(self, table: Table, definition: Sql) -> Sql:
+        return sql("CREATE TABLE {} {}", self.identifier(table), unsorted(definition))
+
+    @override
+    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
+        return super().create_missing({table: unsorted(d) for table, d in definitions.items()})
+
+    @override
+    def replace_table(self, table: Table, select: Sql) -> Sql:
+        return sql("CREATE OR REPLACE TABLE {} {} AS\n{}", self.identifier(table), UNSORTED, select)
+
+    @override
+    def rename_table(self, old: Table, new: Table) -> Sql:
+        return sql("RENAME TABLE {} TO {}", self.identifier(old), self.identifier(new))
+
+    @override
+    def exchange_tables(self, partners: Mapping[Table, Table]) -> Sql:
+        pairs = [sql("{} AND {}", *map(self.identifier, pair)) for pair in partners.items()]
+        return sql("EXCHANGE TABLES\n  {}", join(pairs, ",\n  "))
+
+    @override
+    def drop_tables(self, tables: Sequence[Table]) -> Sql:
+        return sql("DROP TABLE IF EXISTS {}", join(map(self.identifier, tables)))
+
+    @override
+    def delete_all(self, table: Table) -> Sql:
+        return sql("TRUNCATE TABLE {}", self.identifier(table))
+
+
+def unsorted(definition: Sql) -> Sql:
+    """A table's sorting key follows its columns, but comes before its query."""
+    if definition.startswith("AS"):
+        return sql("{} {}", UNSORTED, definition)
+    return sql("{} {}", definition, UNSORTED)
+
+
+WRAPPED_TYPE = re.compile(r"(?:Nullable\(|LowCardinality\(|SimpleAggregateFunction\(\w+, )(.*)\)")
+KINDS: dict[Kind, str] = {
+    "boolean": r"Bool",
+    "integer": r"U?Int\d+|Decimal\(\d+, 0\)",
+    "number": r"B?Float\d+|Decimal\(.*|Time(64.*)?",
+    "date": r"Date(32)?",
+    "timestamp": r"DateTime.*",
+    "text": r"String|FixedString.*|Enum.*|UUID|IPv[46]",
+}
+FORMS: dict[Form, str] = {"float32": r"Float32|BFloat16", "time": r"Time.*", "empty": r"Nothing"}
+
+
+def column_of(name: str, type_name: str) -> Column:
+    while wrapped := WRAPPED_TYPE.fullmatch(type_name):
+        type_name = wrapped[1]
+    kinds = [kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, type_name, re.S)]
+    forms = [form for form, pattern in FORMS.items() if re.fullmatch(pattern, type_name)]
+    if forms == ["empty"]:
+        return Column(name, "text", "empty")
+    kind: Kind = kinds[0] if kinds else "other"
+    return Column(name, kind, forms[0] if forms else None, is_string=type_name == "String")
+
+
+class Fetched(list[Row]):
+    """A whole result, as a cursor."""
+
+    def fetchall(self) -> list[Row]:
+        return self
+
+
+class ClickHouseSession(WarehouseSession):
+    """Uses the driver's client, since its cursor turns %% into % and holds every result whole."""
+
+    def __init__(self, connection: sa.Connection, owned: bool, dialect: Dialect) -> None:
+        super().__init__(connection, owned, dialect)
+        self.client: Any = getattr(connection.connection.dbapi_connection, "client", None)
+        if connection.dialect.name != "clickhousedb":
+            self.close()
+            raise Error(
+                "nbsql reaches ClickHouse through clickhouse-connect only. Give it a URL such as"
+                " clickhouse://user@host:8123/database."
+            )
+        known = self.client.server_settings
+        limits = {name: most for name, most in SIZE_LIMITS.items() if not known[name].readonly}
+        self.options = {"settings": limits, "query_formats": {"FixedString": "string"}}
+
+    @override
+    def execute(self, sql: str, stream: bool = False) -> Fetched:
+        return Fetched(self.client.query(str(sql), **self.options).result_rows)
+
+    @override
+    def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
+        if not self.owned:  # the caller may use their connection between two batches
+            rows = iter(self.execute(sql))
+        else:
+            rows = self.streamed(sql)
+        return lambda count: list(islice(rows, count))
+
+    def streamed(self, sql: str) -> Iterator[Row]:
+        with self.client.query_row_block_stream(str(sql), **self.options) as blocks:
+            yield from chain.from_iterable(blocks)
+
+    @override
+    def description(self, relation: Sql) -> list[Described]:
+        columns = self.ask("clickhouse/columns", relation=relation)
+        return [Described(name, type_name, None, None) for name, type_name, *_ in columns]
+
+    @override
+    def columns(self, relation: Sql, table: Table | None) -> list[Column]:
+        return [column_of(each.name, each.type) for each in self.description(relation)]
+
+    @override
+    def tables(self, schema: Sequence[str]) -> dict[str, bool]:
+        rows = self.ask("clickhouse/tables", schema=schema[-1] if schema else None)
+        return {name: bool(is_view) for name, is_view in rows}
+
+    @override
+    def complaint(self, failure: Exception) -> str:
+        """Without the driver's preamble, and the statement that the server quotes."""
+        complaint = super().complaint(failure).rpartition("DB::Exception: ")[2]
+        return re.split(
+            r"[.:,]? (?:[Ii]n scope|while executing|While processing|\(for url) ", complaint
+        )[0]
+
+
+ENGINE = Engine(
+    dialect=ClickHouse(),
+    aliases=("clickhousedb",),
+    driver="clickhousedb",
+    extra="clickhouse",
+    session=ClickHouseSession,
+)
