@@ -71,7 +71,8 @@ SELECT 1 FROM (SELECT COUNT(*) AS n FROM [nb_lenses_priors]) k WHERE CASE WHEN n
 WITH
 -- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
-  SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS FLOAT) AS seen
+  SELECT v.attribute AS attribute, v.val AS val, k.class AS class,
+    v.pooled, CAST(COALESCE(c.freq, 0) AS FLOAT) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS FLOAT) AS pooled
     FROM [nb_lenses_attrclass] WHERE attribute <> N'(prior)' GROUP BY attribute, val) v
   CROSS JOIN [nb_lenses_priors] k
