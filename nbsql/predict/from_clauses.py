@@ -44,7 +44,7 @@ def names_read(sql: str) -> list[Table]:
             levels.append(Level(is_source, is_source))
         elif word == ")":
             levels = levels[:-1] or [Level()]
-        elif word == ".":
+        elif word in (".", "-"):
             after_name = was_after_name
         elif word == ",":
             level.name_is_next = level.in_from
@@ -58,6 +58,12 @@ def names_read(sql: str) -> list[Table]:
         elif kind != "sign" and previous == "." and was_after_name:
             names[-1].append(text.replace('""', '"'))
             after_name = True
+        elif kind == "word" and previous == "-" and was_after_name:  # my-project.dataset.table
+            names[-1][-1] += f"-{text}"
+            after_name = True
+        elif kind == "ticked" and level.name_is_next:  # one pair may hold a whole path
+            names += [[text], text.split(".")] if "." in text else [[text]]
+            level.name_is_next, after_name = False, True
         elif kind != "sign" and (level.name_is_next or previous == "in"):
             names.append([text.replace('""', '"')])
             level.name_is_next, after_name = False, True

@@ -27,6 +27,7 @@ class SameIds:
             table=self.table,
             batch=self.batch,
             by_join=self.dialect.deletes_by_join,
+            compares_rows=self.dialect.compares_rows,
             keys=self.keys(),
             selected=selected,
             same=same,

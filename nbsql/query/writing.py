@@ -23,6 +23,9 @@ class WritingDialect(Dialect, adds_facts=True):
     deletes_by_join = (
         False  # DELETE t FROM ... JOIN, where (a, b) IN (SELECT ...) is slow or lacking
     )
+    compares_rows = True  # it takes (a, b) IN (SELECT a, b ...)
+    delete_needs_where = False
+    enforces_keys = True  # or else a PRIMARY KEY is of no use, or is refused
     has_search_path = False  # a bare name can mean a table outside the schema that CREATE uses
     temporary_schema: tuple[str, ...] = ()  # if nbsql uses temporary tables
     catalog: str | None = None  # the folder of sql/engines that says what --replace would replace
@@ -147,7 +150,8 @@ class WritingDialect(Dialect, adds_facts=True):
         return sql("ALTER TABLE {} RENAME TO {}", self.identifier(old), self.identifier(new))
 
     def delete_all(self, table: Table) -> Sql:
-        return sql("DELETE FROM {}", self.identifier(table))
+        every_row = Sql(" WHERE TRUE" if self.delete_needs_where else "")
+        return sql("DELETE FROM {}{}", self.identifier(table), every_row)
 
     @optional
     def swap_tables(self, table: Table, new: Table, old: Table) -> Sql:

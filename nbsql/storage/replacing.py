@@ -105,6 +105,8 @@ class Replacement:
             )
             if part == "info":
                 always = self.is_ours() or always
+            if not always and self.tables.dialect.delete_needs_where:
+                always = Sql("TRUE")
             table = self.tables.parts[part]
             deletes.append(
                 render(self.tables.dialect, "storage/delete", table=table, always=always)

@@ -72,7 +72,7 @@ class ModelTables:
     def definition(self, part: str) -> Sql:
         dialect = self.dialect
         # A script relies on these constraints to undo itself, and to keep two writers apart.
-        constrained = part == "info" and dialect.transactions.rows
+        constrained = part == "info" and dialect.transactions.rows and dialect.enforces_keys
         columns = []
         for name, type in PARTS[part].items():
             required = " NOT NULL" if constrained and name in ("seq", "item") else ""
