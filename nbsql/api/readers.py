@@ -11,11 +11,18 @@ from nbsql.files.options import FileOptions
 from nbsql.options import RowOptions, flag_of, require
 from nbsql.sources.connect import is_frame
 from nbsql.sources.reader import Reader
+from nbsql.sources.vetting import vet
 
 NO_DATABASE = "This model is in no database. To score a table, open it with db.model(...)."
 
 
 def open_reader(source: Any, files: FileOptions, *, read_only: bool) -> Reader:
+    reader = unvetted_reader(source, files, read_only=read_only)
+    vet(reader.session)
+    return reader
+
+
+def unvetted_reader(source: Any, files: FileOptions, *, read_only: bool) -> Reader:
     if source is None:
         source = os.environ.get("NBSQL_URL") or None
     require(source is not None, "Name a database or a file as SOURCE, or set NBSQL_URL.")

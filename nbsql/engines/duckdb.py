@@ -157,7 +157,7 @@ def json_list(values: Sequence[Constant]) -> Sql:
     return Sql(f"{QUOTED}{LITERAL}'{text}'{QUOTED}")
 
 
-ENGINE = Engine(dialect=DuckDB())
+ENGINE = Engine(dialect=DuckDB(), executed_in_ci=True)
 
 
 class DuckSession(Session):

@@ -1,5 +1,6 @@
 """MariaDB, and all that MySQL shares with it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, override
@@ -205,4 +206,23 @@ class MySQLSession(AlchemySession):
         return result
 
 
-ENGINE = Engine(dialect=MariaDB(), driver="mariadb+pymysql", extra="mysql", session=MySQLSession)
+# MariaDB names itself. MySQL 8 or later gives a number, and perhaps its build or package.
+GENUINE_VERSION = re.compile(r".*-MariaDB.*|([89]|\d\d)\.\d+\.\d+(-log|-commercial|-\d.*)?")
+
+
+def look_alike(driver: Any) -> str | None:
+    """TiDB and Vitess add their names to a version of MySQL."""
+    version = driver.get_server_info() if hasattr(driver, "get_server_info") else None
+    if not version or GENUINE_VERSION.fullmatch(version):
+        return None
+    return f"a server of version {version[:60]!r}"
+
+
+ENGINE = Engine(
+    dialect=MariaDB(),
+    driver="mariadb+pymysql",
+    extra="mysql",
+    session=MySQLSession,
+    executed_in_ci=True,
+    look_alike=look_alike,
+)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbsql.engines.mariadb import MariaDB, MySQLSession
+from nbsql.engines.mariadb import MariaDB, MySQLSession, look_alike
 from nbsql.query.facts import ConstantsStyle
 from nbsql.sessions.engine import Engine
 
@@ -13,4 +13,11 @@ class MySQL(MariaDB):
     constants_style: ConstantsStyle = "union of rows"
 
 
-ENGINE = Engine(dialect=MySQL(), driver="mysql+pymysql", extra="mysql", session=MySQLSession)
+ENGINE = Engine(
+    dialect=MySQL(),
+    driver="mysql+pymysql",
+    extra="mysql",
+    session=MySQLSession,
+    executed_in_ci=True,
+    look_alike=look_alike,
+)

@@ -1,6 +1,7 @@
 """PostgreSQL."""
 
 import functools
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -233,7 +234,9 @@ class PostgreSQLSession(AlchemySession):
 
     @override
     def settings(self, write: bool) -> Sequence[str]:
-        return SETTINGS if write else ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", *SETTINGS)
+        # Those are only for speed, and another server need not know them.
+        tuning = () if look_alike(self.connection.connection.driver_connection) else SETTINGS
+        return tuning if write else ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", *tuning)
 
     @override
     def execute(self, sql: str, stream: bool = False) -> Any:
@@ -294,10 +297,36 @@ def loader_with_extremes(type_name: str) -> type:
     return WithExtremes
 
 
+# Servers that give themselves away by a parameter of their own.
+LOOK_ALIKES = {"crdb_version": "CockroachDB", "padb_version": "Amazon Redshift"}
+# PostgreSQL 12 or later, and perhaps its package. Look-alikes claim less, or add to it: 13.0.0.
+GENUINE_VERSION = re.compile(r"(1[2-9]|[2-9]\d)(\.\d+|(alpha|beta|rc)\d+|devel)( .*)?")
+
+
+def look_alike(driver: Any) -> str | None:
+    for parameter, name in LOOK_ALIKES.items():
+        if reported(driver, parameter):
+            return name
+    version = reported(driver, "server_version")
+    if not version or GENUINE_VERSION.fullmatch(version):
+        return None
+    return f"a server of version {version[:60]!r}"
+
+
+def reported(driver: Any, parameter: str) -> str | None:
+    """What the server said on connecting, if the driver is psycopg or psycopg2."""
+    if hasattr(driver, "pgconn"):  # as bytes, since psycopg does not know Redshift's encoding
+        return str(driver.pgconn.parameter_status(parameter.encode()) or b"", "ascii", "replace")
+    tells = hasattr(driver, "get_parameter_status")
+    return driver.get_parameter_status(parameter) if tells else None
+
+
 ENGINE = Engine(
     dialect=PostgreSQL(),
     aliases=("postgres",),
     driver="postgresql+psycopg",
     extra="postgresql",
     session=PostgreSQLSession,
+    executed_in_ci=True,
+    look_alike=look_alike,
 )

@@ -125,4 +125,4 @@ class Trino(WritingDialect):
         return sql("{}.information_schema", self.identifier(table.schema[0]))
 
 
-ENGINE = Engine(dialect=Trino(), driver="trino", extra="trino")
+ENGINE = Engine(dialect=Trino(), driver="trino", extra="trino", executed_in_ci=True)

@@ -6,25 +6,16 @@ from typing import override
 import sqlalchemy as sa
 
 from nbsql.data.columns import Column, Table
-from nbsql.errors import DatabaseError, Error
+from nbsql.errors import Error
 from nbsql.query.cell import Cell
 from nbsql.query.dialect import Dialect
 from nbsql.query.sql import Sql
 from nbsql.sessions.alchemy import AlchemySession
 
-NEEDS = ("64-bit floats", "64-bit integers", "natural logarithms", "exact text", "literals")
-
 
 class StandardSession(AlchemySession):
     def __init__(self, connection: sa.Connection, owned: bool, name: str) -> None:
         super().__init__(connection, owned, standard_dialect(connection.dialect, name))
-        try:
-            [answers] = self.ask("standard/conformance")
-        except DatabaseError as failure:
-            raise Error(f"{name} lacks standard SQL that nbsql needs. {failure}") from None
-        for need, is_met in zip(NEEDS, answers, strict=True):
-            if not is_met:
-                raise Error(f"nbsql cannot be right on {name}: its check of {need} failed.")
 
     @override
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:

@@ -77,12 +77,13 @@ def alchemy_session(source: Any) -> Session:
 
     from nbsql.sources.servers import create_engine, server_session
 
-    if isinstance(source, str | sa.URL):
+    is_ours = isinstance(source, str | sa.URL)
+    if is_ours:
         source = create_engine(source)
     if not isinstance(source, sa.Engine | sa.Connection):
         raise UsageError(not_rows(source))
     if source.dialect.name not in ("sqlite", "duckdb"):
-        return server_session(source)
+        return server_session(source, is_ours)
     if isinstance(source, sa.Engine) and source.url.database not in (None, "", ":memory:"):
         require_file(Path(str(source.url.database).removeprefix("file:")))
     connection = source.connect() if isinstance(source, sa.Engine) else source

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from nbsql.engines import find_engine
-from nbsql.errors import Error, UsageError, missing_extra
+from nbsql.errors import DatabaseError, Error, UsageError, missing_extra
 from nbsql.sessions.alchemy import AlchemySession, complaint_of
 from nbsql.sessions.failures import error_for
 from nbsql.sessions.standard import StandardSession
@@ -29,14 +29,35 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
         raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
 
 
-def server_session(source: sa.Engine | sa.Connection) -> AlchemySession:
+def server_session(source: sa.Engine | sa.Connection, is_ours: bool) -> AlchemySession:
+    """`is_ours` if nbsql made the Engine from a URL."""
     owned = isinstance(source, sa.Engine)
-    try:
-        connection = source.connect() if isinstance(source, sa.Engine) else source
-    except Exception as failure:  # some drivers raise their transport's errors unwrapped
-        raise error_for("Connect", complaint_of(failure, source.engine.url)) from None
+    connection = connect(source, is_ours) if isinstance(source, sa.Engine) else source
     driver = connection.dialect
     name = "mariadb" if getattr(driver, "is_mariadb", False) else driver.name.split(".")[0]
     if engine := find_engine(name):
         return engine.session(connection, owned, engine.dialect)
     return StandardSession(connection, owned, name)
+
+
+def connect(source: sa.Engine, is_ours: bool) -> sa.Connection:
+    """SQLAlchemy's own first queries fail on some look-alikes, so see who answers before those."""
+    engine, look_alike = find_engine(source.dialect.name), None
+
+    def identify(driver: object, _record: object) -> None:
+        nonlocal look_alike
+        look_alike = engine.look_alike(driver) if engine and engine.look_alike else None
+
+    if is_ours:
+        sa.event.listen(source, "connect", identify, insert=True)
+    try:
+        return source.connect()
+    except Exception as failure:  # some drivers raise their transport's errors unwrapped
+        refusal = error_for("Connect", complaint_of(failure, source.url))
+    if look_alike:
+        raise DatabaseError(
+            f"This is {look_alike}, on which SQLAlchemy's {source.dialect.name} dialect does not"
+            f" work. {str(refusal).removesuffix('.')}. If it has a SQLAlchemy dialect of its own,"
+            " install that and run nbsql check with its URL."
+        )
+    raise refusal

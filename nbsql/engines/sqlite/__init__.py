@@ -3,4 +3,4 @@
 from nbsql.engines.sqlite.dialect import SQLite
 from nbsql.sessions.engine import Engine
 
-ENGINE = Engine(dialect=SQLite())
+ENGINE = Engine(dialect=SQLite(), executed_in_ci=True)
