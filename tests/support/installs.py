@@ -145,15 +145,22 @@ def dbt_program(run: Run) -> Path:
     requirement = "dbt-core==1.12.6"
 
     def install(venv: Path) -> None:
-        run(sys.executable, "-m", "venv", venv)
-        run(venv / "bin/pip", "install", "uv")
         # This parser is opt-in, and its package fetches a binary from outside the registry.
-        left_out = venv / "left-out.txt"
-        left_out.write_text("dbt-core-experimental-parser\n")
-        options = ["--python", venv, "--excludes", left_out, "--compile-bytecode"]
-        run(venv / "bin/uv", "pip", "install", *options, requirement, "dbt-duckdb==1.11.1")
+        with tempfile.NamedTemporaryFile("w") as left_out:
+            print("dbt-core-experimental-parser", file=left_out, flush=True)
+            _make_venv(run, venv, requirement, "dbt-duckdb==1.11.1", "--excludes", left_out.name)
 
     return _cached(requirement, install) / "bin/dbt"
+
+
+def fakesnow_python(run: Run) -> Path:
+    """The stand-in for Snowflake, in a venv of its own, since it pins an older sqlglot."""
+    version = "0.15.2"
+
+    def install(venv: Path) -> None:
+        _make_venv(run, venv, f"fakesnow[server]=={version}")
+
+    return _cached(f"fakesnow=={version}", install) / "bin/python"
 
 
 def scriptdom(run: Run) -> Path:
@@ -171,6 +178,12 @@ def scriptdom(run: Run) -> Path:
         wheel.unlink()
 
     return _cached(requirement, install) / SCRIPTDOM_DLL
+
+
+def _make_venv(run: Run, venv: Path, *arguments: str) -> None:
+    uv = [sys.executable, "-m", "uv"]
+    run(*uv, "venv", "--python", sys.executable, venv)
+    run(*uv, "pip", "install", "--python", venv, *arguments)
 
 
 def _is_installed(package: str) -> bool:
