@@ -15,6 +15,7 @@ from nbsql.sources.reader import Reader
 from nbsql.storage import file_format, in_tables
 from nbsql.storage.in_file import FileStorage
 from nbsql.storage.in_tables import TableStorage
+from nbsql.storage.in_warehouse import place_for
 from nbsql.storage.tables import ModelTables, default_name
 
 Storage = FileStorage | TableStorage
@@ -116,9 +117,9 @@ def storage_named(reader: Reader, name: PathName) -> Storage:
 
 def storage_for_new(reader: Reader, source: Source, name: PathName | None) -> Storage | None:
     """Where a new model goes. That of a frame is only kept if it is given a name."""
+    if not (reader.in_memory or is_model_file(name)):
+        return place_for(reader.session, Table.parse(str(name)) if name else default_name(source))
     if not name:
-        if not reader.in_memory:
-            return TableStorage.find(reader.session, default_name(source))
         if not reader.files:
             return None
         name = Path(f"{source.table or reader.default}.nbsql.json")
