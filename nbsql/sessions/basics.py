@@ -104,6 +104,6 @@ def exact_text(dialect: Dialect) -> Probe:
 def absent_rows() -> Probe:
     cases = [
         Case("an unmatched LEFT JOIN", Sql("t.unmatched"), None),
-        Case("LEAD past the last row", Sql("t.next_n"), None),
+        Case("LEAD past the last row", Sql("t.next_k"), None),
     ]
     return Probe("NULL for an absent row", cases)

@@ -82,6 +82,8 @@ def run_together(session: Session, probes: Sequence[Probe]) -> list[Finding]:
         "Check",
         "conformance/probes",
         expressions=[case.expression for probe in probes for case in probe.cases],
+        one=dialect.nullable(Sql("1")),
+        two=dialect.nullable(Sql("2")),
         first_row=dialect.first_rows(Sql("Probe"), 1),
     )
     values = iter(value for row in session.rows(query) for value in row)
