@@ -67,7 +67,11 @@ def summary(held: Relation, scorer: Scorer, question: Question) -> Statement:
         doubt=dialect.greatest(doubt),
         loss=log_loss(dialect, Sql("p")),
     )
-    select = rows.render("evaluate/summary", copies=numbers(dialect, "pooled", (0, 1)))
+    select = rows.render(
+        "evaluate/summary",
+        copies=numbers(dialect, "pooled", (0, 1)),
+        is_left=not dialect.left_joins_need_equality,
+    )
     return rows.statement("Fit", select)
 
 

@@ -60,6 +60,7 @@ class Dialect:
     barrier = Sql()  # ends a subquery, so that its expressions are not computed anew at each use
     can_materialize = False  # WITH takes AS MATERIALIZED and AS NOT MATERIALIZED
     can_nest_with = True  # a subquery may have a WITH of its own
+    left_joins_need_equality = False  # between the two sides, among their conditions
     row_id = Sql()  # a cheap integer that names a row of a base table
     random = Sql()  # from 0 to 1, anew for each row
 

@@ -13,6 +13,6 @@ FROM (
         AS ordered_pairs
     FROM Buckets b
   ) b
-  LEFT JOIN ({{ copies | indent(2) }}) copies ON pooled = 0 OR k > 0
+  {%+ if is_left %}LEFT {% endif %}JOIN ({{ copies | indent(2) }}) copies ON pooled = 0 OR k > 0
 ) copied
 GROUP BY k, split, actual, outcome, tenth

@@ -5,7 +5,7 @@ SELECT
 {% endfor %}
 FROM {{ rows }} t
 {% for each in binned %}
-LEFT JOIN {{ bins }} {{ each.alias }} ON {{ each.alias }}.attribute = {{ each.name | lit }}
+LEFT JOIN {{ bins }} {{ each.alias }} ON {{ each.alias }}.attribute = {{ each.attribute }}
   AND {{ each.number }} > {{ each.alias }}.low AND {{ each.number }} <= {{ each.alias }}.high
 {% endfor %}
 {% if guards %}

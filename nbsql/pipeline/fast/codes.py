@@ -116,9 +116,17 @@ def bisect(
 class Binned(NamedTuple):
     """A feature whose bin comes from a join."""
 
-    name: str
+    attribute: Sql
     alias: Sql
     number: Sql
+
+    @classmethod
+    def of(cls, one: Input) -> Binned:
+        dialect, number = one.cell.dialect, one.cell.number()
+        attribute = dialect.literal(one.name)
+        if dialect.left_joins_need_equality:  # which a constant is not
+            attribute = only_if(sql("{} IS NOT NULL", number), attribute)
+        return cls(attribute, one.alias, number)
 
 
 def coded(
@@ -140,11 +148,7 @@ def coded(
         rows=rows.rows,
         columns=columns,
         bins=bins,
-        binned=[
-            Binned(one.name, one.alias, one.cell.number())
-            for one in inputs
-            if bins and not one.has_key
-        ],
+        binned=[Binned.of(one) for one in inputs if bins and not one.has_key],
         guards=guards,
     )
     return rows.then("Coded", select, barrier=rows.dialect.firm_barrier(len(columns)))
