@@ -30,6 +30,7 @@ from nbsql.query.source import Long
 from nbsql.query.sql import Sql, sql
 from nbsql.query.stages import union_all
 
+ATTRIBUTE = Sql("attribute")
 VAL, GIVEN, X, SHOWN = Sql("val"), Sql("given"), Sql("x"), Sql("shown")
 
 
@@ -92,6 +93,8 @@ class Cells:
         if self.shown:
             for name, text in shown_values(rows.source, self.spec, self.terms).items():
                 cells[name][SHOWN] = text
+        if dialect.can(dialect.join_own_rows):
+            return [self.of_own_rows(rows, cells)]
         attributes = fan_out(dialect, list(cells))
         columns = {}
         for name in self.cell(dialect, {}):
@@ -106,6 +109,25 @@ class Cells:
             attributes=attributes.join(),
         )
         return [select]
+
+    def of_own_rows(self, rows: Relation, cells: dict[str, dict[Sql, Sql]]) -> Sql:
+        """With each attribute's cell written out as a row, so that no CASE has to pick it."""
+        dialect = rows.dialect
+        first, *others = [
+            {ATTRIBUTE: dialect.literal(name), **cell} for name, cell in cells.items()
+        ]
+        exact = [
+            each if name == X else dialect.exact_constant(each) for name, each in first.items()
+        ]
+        listed = [exact, *(list(cell.values()) for cell in others)]
+        attribute, *columns = [sql("a.{}", name) for name in first]
+        return rows.render(
+            "pipeline/cells/columns",
+            rows=rows.rows,
+            keep=[*self.keep, attribute],
+            columns=columns,
+            attributes=dialect.join_own_rows(list(first), listed),
+        )
 
     def term_cell(self, dialect: Dialect, inputs: Sequence[Input]) -> dict[Sql, Sql]:
         nothing = dialect.literal(NOTHING)
@@ -140,7 +162,7 @@ class Cells:
         return rows.render(
             "pipeline/cells/words",
             rows=rows.rows,
-            columns=[*self.keep, *aliased({Sql("attribute"): dialect.literal(text.name), **cell})],
+            columns=[*self.keep, *aliased({ATTRIBUTE: dialect.literal(text.name), **cell})],
             word=[*self.keep, word.item],
             unnesting=word.join,
             info=self.word_rule_in,
@@ -174,7 +196,7 @@ class Cells:
         return rows.render(
             "pipeline/cells/long_calendar",
             rows=rows.rows,
-            columns=[*self.keep, *aliased({Sql("attribute"): dialect.literal(part.name), **cell})],
+            columns=[*self.keep, *aliased({ATTRIBUTE: dialect.literal(part.name), **cell})],
             id=rows.cell(long.id).value,
             attribute=part.column,
         )

@@ -141,7 +141,7 @@ class Cell:
             "{} IS NULL AND LOWER(TRIM({})) NOT IN ({})",
             self.truth() if as_truth else self.double(),
             self.dialect.to_text(self.value),
-            self.dialect.literals([*MISSING_MARKS, *INFINITIES]),
+            self.dialect.literals([*marks_on(self.dialect), *INFINITIES]),
         )
 
 
@@ -154,7 +154,12 @@ def is_finite(dialect: Dialect, number: Sql) -> Sql:
 
 
 def is_mark(dialect: Dialect, text: Sql) -> Sql:
-    return sql("LOWER(TRIM({})) IN ({})", text, dialect.literals(MISSING_MARKS))
+    return sql("LOWER(TRIM({})) IN ({})", text, dialect.literals(marks_on(dialect)))
+
+
+def marks_on(dialect: Dialect) -> list[str]:
+    """Where '' is NULL, a list that held it would make NOT IN true of nothing."""
+    return [mark for mark in MISSING_MARKS if mark or dialect.has_empty_text]
 
 
 def parsed_seconds(dialect: Dialect, text: Sql) -> Sql:

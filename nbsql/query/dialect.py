@@ -59,6 +59,7 @@ class Dialect:
     letters = r"\p{L}\p{Nd}"  # inside the brackets of a regular expression
     barrier = Sql()  # ends a subquery, so that its expressions are not computed anew at each use
     can_materialize = False  # WITH takes AS MATERIALIZED and AS NOT MATERIALIZED
+    has_empty_text = True  # or else '' is NULL
     can_nest_with = True  # a subquery may have a WITH of its own
     left_joins_need_equality = False  # between the two sides, among their conditions
     row_id = Sql()  # a cheap integer that names a row of a base table
@@ -145,6 +146,10 @@ class Dialect:
     def ordinary_text(self, exact: Sql) -> Sql:
         """Exact text, made fit to compare with the user's own columns."""
         return exact
+
+    def shown_text(self, text: Sql) -> Sql:
+        """The same for text of any length, which is only there to be read."""
+        return text
 
     def indexable_text(self, exact: Sql) -> Sql:
         """A category, of a type that the engine can index for a join."""
@@ -335,6 +340,11 @@ class Dialect:
     @optional
     def unnest(self, items: Sequence[Sql]) -> Sql:
         """A row for each item, in step with the other lists of its SELECT."""
+        raise NotImplementedError
+
+    @optional
+    def join_own_rows(self, names: Sequence[Sql], rows: Sequence[Sequence[Sql]]) -> Sql:
+        """Joins each row to these rows of expressions over it, under the alias a."""
         raise NotImplementedError
 
     @optional

@@ -77,3 +77,8 @@ class Client:
     preamble: str = ""
     batch_end: str = ""  # has it send what it has read so far
     carries_on: bool = False  # it goes on after an error, unless told otherwise
+    longest_line: int | None = None  # in bytes. It would skip a longer one.
+    unfit_for_names: str = ""  # characters that it would misread even inside a quoted name
+    needs_preamble: str = ""  # a pattern. A lone SELECT goes without, unless it holds this.
+    export_command: str = ""  # where it would otherwise cut the long lines of a result
+    export_preamble: str = ""  # likewise
