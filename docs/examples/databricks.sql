@@ -83,7 +83,8 @@ INSERT INTO `nb_lenses_weights_nbsql_new` (attribute, val, class, probability, w
 WITH
 -- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
-  SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
+  SELECT v.attribute AS attribute, v.val AS val, k.class AS class,
+    v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
     FROM `nb_lenses_attrclass_nbsql_new` WHERE attribute <> '(prior)' GROUP BY attribute, val) v
   CROSS JOIN `nb_lenses_priors_nbsql_new` k

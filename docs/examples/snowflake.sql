@@ -75,7 +75,8 @@ INSERT INTO "NB_LENSES_WEIGHTS" (attribute, val, class, probability, weight)
 WITH
 -- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
-  SELECT v.attribute, v.val, k.class, v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
+  SELECT v.attribute AS attribute, v.val AS val, k.class AS class,
+    v.pooled, CAST(COALESCE(c.freq, 0) AS DOUBLE) AS seen
   FROM (SELECT attribute, val, CAST(SUM(freq) AS DOUBLE) AS pooled
     FROM "NB_LENSES_ATTRCLASS" WHERE attribute <> '(prior)' GROUP BY attribute, val) v
   CROSS JOIN "NB_LENSES_PRIORS" k
