@@ -53,6 +53,7 @@ class Snowflake(FoldingDialect):
 
     mangled = ""  # quote_text has an escape for each
     random = Sql("UNIFORM(0::DOUBLE, 1::DOUBLE, RANDOM())")
+    enforces_keys = False
     catalog = "snowflake"
     current_schema = Sql("CURRENT_SCHEMA()")
     now = Sql("CURRENT_TIMESTAMP()")
@@ -173,10 +174,14 @@ class Snowflake(FoldingDialect):
 
     @override
     def each_word(self, words: Sql) -> Unnested:
-        flattened = sql("CROSS JOIN LATERAL FLATTEN(INPUT => {}) w", words)
+        flattened = sql("INNER JOIN LATERAL FLATTEN(INPUT => {}) w", words)
         return Unnested(varchar(Sql("w.value")), flattened)
 
     # ---- Checks and writing ----
+
+    @override
+    def count_roughly(self, x: Sql) -> Sql:
+        return sql("APPROX_COUNT_DISTINCT({})", x)
 
     @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:

@@ -110,10 +110,15 @@ class SparkSession(AlchemySession):
         """The plan names each table and view that it has resolved."""
         [(plan,)] = self.ask("spark/plan", relation=relation)
         schema = re.escape(table.schema[-1]) if table.schema else "[^.]+"
-        resolved = rf"SubqueryAlias \w+\.{schema}\.{re.escape(table.name)}$"
+        resolved = rf"SubqueryAlias [^.\n]+\.{schema}\.{re.escape(table.name)}$"
         return bool(re.search(resolved, plan.replace("`", ""), re.IGNORECASE | re.MULTILINE))
 
 
 ENGINE = Engine(
-    dialect=Spark(), aliases=("hive",), driver="hive", extra="spark", session=SparkSession
+    dialect=Spark(),
+    aliases=("hive",),
+    driver="hive",
+    extra="spark",
+    session=SparkSession,
+    executed_in_ci=True,
 )

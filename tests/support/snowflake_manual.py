@@ -1,0 +1,2 @@
+def unconfirmed(statements):
+    return set()
