@@ -16,6 +16,7 @@ from nbsql.predict.obstacles import (
     Obstacle,
     numbered_obstacle,
     obstacle_query,
+    refuse_misread_names,
     refuse_named_source,
 )
 from nbsql.predict.outputs import Output
@@ -89,6 +90,8 @@ def checked_place(
     writable(session.dialect, "Use --output FILE.")
     named = Table.parse(destination.into or destination.view or "")
     refuse_named_source(output.source, named, intent, model_tables)
+    if is_view:
+        refuse_misread_names(output.source, named, model_tables)
     with session.transaction():
         table = session.locate(named)
         place = Place(session, table or named, is_view, exists=table is not None, intent=intent)

@@ -1,11 +1,12 @@
 """The one rule for what --replace and --append may change: a query, for live runs and scripts."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import Literal
 
 from nbsql.data.columns import Table
-from nbsql.errors import Error
+from nbsql.errors import Error, UsageError
 from nbsql.predict.from_clauses import names_read
 from nbsql.predict.outputs import Output
 from nbsql.query.dialect import fail, in_message
@@ -70,6 +71,23 @@ def refuse_named_source(
     """What the names alone give away, before any catalog is read."""
     if any(table.may_be(other) for other in (*tables_read(source, intent), *model_tables)):
         raise Obstacle.READ.error(table, intent)
+
+
+def refuse_misread_names(source: Source, view: Table, model_tables: Sequence[Table]) -> None:
+    """A view must read the tables that this command reads, and not others of the same names."""
+    dialect = writable(source.dialect)
+    if not dialect.views_look_beside_them:
+        return
+    their_sql = f"{source.options.query or ''} {source.options.where or ''}".lower()
+    stages_and_functions = re.findall(r'(\w+)"?\s*(?:as\s*)?\(', their_sql)
+    named = [each for each in names_read(their_sql) if each.name not in stages_and_functions]
+    for table in (*tables_read(source, "create"), *named, *model_tables):
+        if len(table.schema) < len(view.schema):
+            form = "SCHEMA.NAME" if len(view.schema) == 1 else "DATABASE.SCHEMA.NAME"
+            raise UsageError(
+                f"On {dialect.name}, the view {view} would look for {table} in"
+                f" {'.'.join(view.schema)}. Write --model, and each table that is read, as {form}."
+            )
 
 
 def from_catalog(source: Source, table: Table, template: str, **pieces: object) -> Sql:

@@ -7,7 +7,12 @@ from nbsql.data.columns import Table
 from nbsql.options import Destination
 from nbsql.predict.appending import Append
 from nbsql.predict.delivery import REFILLING, Delivery
-from nbsql.predict.obstacles import Intent, obstacle_query, refuse_named_source
+from nbsql.predict.obstacles import (
+    Intent,
+    obstacle_query,
+    refuse_misread_names,
+    refuse_named_source,
+)
 from nbsql.predict.outputs import Output
 from nbsql.query.plan import Plan, drop, step
 from nbsql.query.sql import Sql, Statement
@@ -28,6 +33,7 @@ def scripted(
     if intent == "append":
         return Append(delivery, scripted=True, may_be_missing=True).plan()
     if destination.view:
+        refuse_misread_names(output.source, delivery.table, model_tables)
         return view(delivery, replacing)
     if replacing and delivery.dialect.can_delete:
         return refill(delivery)

@@ -27,6 +27,8 @@ class WritingDialect(Dialect, adds_facts=True):
     delete_needs_where = False
     enforces_keys = True  # or else a PRIMARY KEY is of no use, or is refused
     has_search_path = False  # a bare name can mean a table outside the schema that CREATE uses
+    views_look_beside_them = False  # a name in a view is completed from the view's own schema
+    table_options = Sql()  # of each new table
     temporary_schema: tuple[str, ...] = ()  # if nbsql uses temporary tables
     catalog: str | None = None  # the folder of sql/engines that says what --replace would replace
     current_schema = Sql("CURRENT_SCHEMA")
@@ -115,13 +117,18 @@ class WritingDialect(Dialect, adds_facts=True):
         """`definition` is the columns in brackets, or AS and a query."""
         is_temporary = self.temporary_schema and table.schema == self.temporary_schema
         what = Sql("TEMPORARY TABLE" if is_temporary else "TABLE")
-        return sql("CREATE {} {} {}", what, self.identifier(table), definition)
+        return sql("CREATE {} {} {}", what, self.identifier(table), self.with_options(definition))
+
+    def with_options(self, definition: Sql) -> Sql:
+        """They follow a list of columns, but come before a query."""
+        parts = [definition, self.table_options]
+        return join(filter(None, reversed(parts) if definition.startswith("AS") else parts), " ")
 
     def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
         """The statements that create those of these tables that do not exist."""
         return [
-            sql("CREATE TABLE IF NOT EXISTS {} {}", self.identifier(table), definition)
-            for table, definition in definitions.items()
+            sql("CREATE TABLE IF NOT EXISTS {} {}", self.identifier(table), self.with_options(each))
+            for table, each in definitions.items()
         ]
 
     def create_missing_like(self, table: Table, original: Table) -> list[Sql]:

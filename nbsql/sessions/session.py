@@ -77,6 +77,10 @@ class Session(ABC):
         """Where a bare name is found, if a CREATE of that name would go to another schema."""
         return None
 
+    def where_created(self, table: Table) -> Table:
+        """Named so that a query finds it only where CREATE would put it. This asks nothing."""
+        return table
+
     def locate(self, table: Table) -> Table | None:
         """The table or view that a name means when it is read, named so that it can be written."""
         name = match_name(table.name, list(self.tables(table.schema)))

@@ -1,7 +1,7 @@
 """A model in the tables of an engine where each statement takes a second."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import override
 
 from nbsql.data.columns import Table
@@ -38,8 +38,9 @@ class WarehouseStorage(TableStorage):
     @override
     def claim(self, spec: Spec, overwrite: bool) -> None:
         self.refuse_long_names()
+        here = replace(self.tables, name=self.session.where_created(self.tables.name))
         try:
-            rows = self.session.rows(self.tables.read(self.overwrites_in_place, probing=True))
+            rows = self.session.rows(here.read(self.overwrites_in_place, probing=True))
         except DatabaseError:
             self.claim_by_catalog(spec, overwrite)
             return
