@@ -27,6 +27,8 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
         raise Error(f"Install the driver for {url.drivername} URLs ({failure}).") from None
     except sa.exc.ArgumentError, ValueError, TypeError:
         raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
+    except Exception as failure:  # some drivers look for their credentials this early
+        raise error_for("Connect", complaint_of(failure, url)) from None
 
 
 def server_session(source: sa.Engine | sa.Connection, is_ours: bool) -> AlchemySession:
