@@ -39,24 +39,34 @@ DELETE FROM [nb_lenses_priors] WHERE COALESCE(class_rank, freq, probability) IS 
 DELETE FROM [nb_lenses_weights] WHERE COALESCE(curve, mean, weight) IS NOT NULL;
 
 WITH
--- RawData: the rows that have a class, with each value as exact text.
+-- RawData: the rows that have a class.
 RawData AS (
   SELECT
-    RTRIM(CAST(t.[age] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f1_age,
-    RTRIM(CAST(t.[prescription] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f2_prescription,
-    RTRIM(CAST(t.[astigmatic] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f3_astigmatic,
-    RTRIM(CAST(t.[tears] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS f4_tears,
+    t.[age],
+    t.[prescription],
+    t.[astigmatic],
+    t.[tears],
     RTRIM(CAST(t.[lens] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) AS nbsql_class
   FROM [lenses] t WHERE RTRIM(CAST(t.[lens] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2) IS NOT NULL
+),
+-- Cells: the rows made vertical, with a row for each attribute.
+Cells AS (
+  SELECT nbsql_class, a.attribute,
+    a.val
+  FROM RawData t
+  CROSS APPLY (VALUES
+    (CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2, CAST(N'-' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2),
+    (N'age', RTRIM(CAST(t.[age] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2)),
+    (N'prescription', RTRIM(CAST(t.[prescription] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2)),
+    (N'astigmatic', RTRIM(CAST(t.[astigmatic] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2)),
+    (N'tears', RTRIM(CAST(t.[tears] AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2))
+  ) a (attribute, val)
 )
 INSERT INTO [nb_lenses_attrclass] (attribute, val, class, freq)
--- AttrClass: the rows of each class, and how often each value of each attribute occurs with it. These are the model.
-SELECT CAST(N'(prior)' AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2 AS attribute, N'-' AS val, nbsql_class AS class, COUNT(*) AS freq FROM RawData
-  GROUP BY nbsql_class
-UNION ALL SELECT N'age', f1_age, nbsql_class, COUNT(*) FROM RawData WHERE f1_age IS NOT NULL GROUP BY f1_age, nbsql_class
-UNION ALL SELECT N'prescription', f2_prescription, nbsql_class, COUNT(*) FROM RawData WHERE f2_prescription IS NOT NULL GROUP BY f2_prescription, nbsql_class
-UNION ALL SELECT N'astigmatic', f3_astigmatic, nbsql_class, COUNT(*) FROM RawData WHERE f3_astigmatic IS NOT NULL GROUP BY f3_astigmatic, nbsql_class
-UNION ALL SELECT N'tears', f4_tears, nbsql_class, COUNT(*) FROM RawData WHERE f4_tears IS NOT NULL GROUP BY f4_tears, nbsql_class;
+-- AttrClass: how often each value of each attribute occurs with each class, in the vertical rows.
+SELECT attribute, val, nbsql_class AS class, COUNT(*) AS freq
+FROM Cells WHERE val IS NOT NULL
+GROUP BY attribute, val, nbsql_class;
 
 INSERT INTO [nb_lenses_priors] (class, class_rank, freq, probability)
 -- Priors: P(class), and the order that settles ties.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import override
 
 from nbsql.data.columns import Table
-from nbsql.query.dialect import CONTROL, Dialect, in_message
-from nbsql.query.facts import Client, Limits, Transactions, Types
-from nbsql.query.sql import Sql, sql
+from nbsql.query.dialect import CONTROL, Constant, Dialect, in_message
+from nbsql.query.facts import Client, Limits, Transactions, Tuning, Types
+from nbsql.query.sql import Sql, indent, join, sql
 from nbsql.query.templates import statement
 from nbsql.query.writing import WritingDialect, in_brackets, with_stages
 from nbsql.sessions.alchemy import AlchemySession
@@ -15,6 +15,8 @@ from nbsql.sessions.session import Described
 
 # Types whose names mean something else elsewhere. A timestamp is a row's version.
 TYPE_NAMES = {"bit": "boolean", "timestamp": "binary"}
+LONGEST_JOINED = 2000  # characters that are sure to fit the 8,000 bytes at which + cuts its result
+FEW_TO_COMPARE = 3
 
 
 class SQLServer(WritingDialect):
@@ -27,11 +29,15 @@ class SQLServer(WritingDialect):
         false="CAST(0 AS BIT)",
     )
     limits = Limits(name_bytes=128, category_length=450)
+    # A stage is run anew at each reading, so all attributes are counted in one.
+    tuning = Tuning(bundle_cells=None, rereads_dearly=True)
     transactions = Transactions(tables=True, begin="BEGIN TRANSACTION")
     client = Client(
         command="sqlcmd -b -x -I -f 65001 -d DATABASE -i SCRIPT",
         preamble="SET XACT_ABORT ON; SET NOCOUNT ON;\nGO",
         batch_end="GO",
+        unfit_for_names=CONTROL,
+        export_command="sqlcmd -b -x -I -f 65001 -y 0 -d DATABASE -i SCRIPT",
     )
 
     name_quotes = "[]"
@@ -42,6 +48,14 @@ class SQLServer(WritingDialect):
     recursive = Sql()
     can_nest_with = False
     now = Sql("SYSUTCDATETIME()")
+
+    @override
+    def literal(self, value: Constant) -> Sql:
+        if not isinstance(value, str) or len(value) <= LONGEST_JOINED:
+            return super().literal(value)
+        half = len(value) // 2
+        unlimited = sql("CAST({} AS NVARCHAR(MAX))", self.literal(value[:half]))
+        return self.concat(unlimited, self.literal(value[half:]))
 
     @override
     def quote_text(self, text: str) -> Sql:
@@ -61,12 +75,18 @@ class SQLServer(WritingDialect):
     def exact_string(self, text: Sql) -> Sql:
         return self.to_text(text)
 
-    exact_constant = exact_string
+    @override
+    def exact_constant(self, text: Sql) -> Sql:
+        return text if text.endswith("_BIN2") else self.to_text(text)
 
     @override
     def ordinary_text(self, exact: Sql) -> Sql:
         """Without a length, a table made from it would only fit today's classes."""
-        return sql("CAST({} AS NVARCHAR(450))", exact)
+        return self.shown_text(sql("CAST({} AS NVARCHAR(450))", exact))
+
+    @override
+    def shown_text(self, text: Sql) -> Sql:
+        return sql("{} COLLATE DATABASE_DEFAULT", text)
 
     @override
     def concat(self, left: Sql, right: Sql) -> Sql:
@@ -128,7 +148,14 @@ class SQLServer(WritingDialect):
     def parse_number(self, text: Sql) -> Sql:
         return sql("TRY_CAST(NULLIF(TRIM({}), N'') AS FLOAT)", text)
 
-    greatest = Dialect.greatest  # the functions came with SQL Server 2022
+    @override
+    def greatest(self, items: Sequence[Sql]) -> Sql:
+        """GREATEST came with SQL Server 2022. Only the CASE may go in a SUM, or hold a window."""
+        if len(items) <= FEW_TO_COMPARE:
+            return Dialect.greatest(self, items)
+        rows = join(sql("({})", item) for item in items)
+        return sql("(SELECT MAX(v) FROM (VALUES {}) g (v))", rows)
+
     least = Dialect.least
 
     @override
@@ -138,6 +165,11 @@ class SQLServer(WritingDialect):
     @override
     def first_rows(self, relation: Sql, count: int) -> Sql:
         return sql("SELECT TOP {} * FROM {} t", count, relation)
+
+    @override
+    def join_own_rows(self, names: Sequence[Sql], rows: Sequence[Sequence[Sql]]) -> Sql:
+        values = join((sql("({})", join(row)) for row in rows), ",\n")
+        return sql("CROSS APPLY (VALUES\n  {}\n) a ({})", indent(values), join(names))
 
     @override
     def work_table(self, beside: Table, purpose: str) -> Table:

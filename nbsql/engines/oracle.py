@@ -1,9 +1,11 @@
 """Oracle, written from its manual. The tests cannot run its SQL."""
 
+from decimal import Decimal
 from typing import override
 
 from nbsql.data.columns import Table
-from nbsql.query.dialect import CONTROL, Dialect
+from nbsql.errors import Error
+from nbsql.query.dialect import CONTROL, Constant, Dialect
 from nbsql.query.facts import Client, ConstantsStyle, Limits, Transactions, Types
 from nbsql.query.folding import FoldingDialect
 from nbsql.query.sql import Sql, raw, sql
@@ -11,6 +13,14 @@ from nbsql.sessions.engine import Engine
 
 NAME_IN_USE = -955
 NO_SUCH_TABLE = -942
+LONGEST_LITERAL = 1000  # bytes of SQL. A longer text goes in pieces, between which a line can break.
+EXPONENTS = range(-130, 126)  # that a number may be written with
+PREAMBLE = """\
+WHENEVER SQLERROR EXIT FAILURE ROLLBACK
+SET DEFINE OFF
+SET SQLBLANKLINES ON
+SET LINESIZE 32767
+ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY NLS_COMP = BINARY;"""
 
 
 class Oracle(FoldingDialect):
@@ -28,17 +38,17 @@ class Oracle(FoldingDialect):
     transactions = Transactions(begin="")
     client = Client(
         command="NLS_LANG=.AL32UTF8 sqlplus USER@SERVICE @SCRIPT",
-        preamble=(
-            "WHENEVER SQLERROR EXIT FAILURE ROLLBACK\n"
-            "SET DEFINE OFF\n"
-            "SET SQLBLANKLINES ON\n"
-            "SET LINESIZE 32767\n"
-            "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY NLS_COMP = BINARY;"
-        ),
+        preamble=PREAMBLE,
+        longest_line=2499,
+        unfit_for_names=CONTROL,
+        needs_preamble=r"&|\n\s*\n",  # a variable, and the end of a statement
+        export_preamble=f"{PREAMBLE}\nSET PAGESIZE 0\nSET TRIMOUT ON\nSET TRIMSPOOL ON",
     )
 
     plain_name = r"[^\W\d_][\w$#]*"
     unnameable = CONTROL + '"'
+    mangled = CONTROL + "&"
+    has_empty_text = False
     constants_style: ConstantsStyle = "unions"
     from_nothing = Sql(" FROM dual")
     catalog = "oracle"
@@ -47,7 +57,26 @@ class Oracle(FoldingDialect):
     now = Sql("SYS_EXTRACT_UTC(SYSTIMESTAMP)")
 
     @override
+    def quote_name(self, name: str) -> str:
+        if '"' in name:
+            raise Error(f"The name {name!r} holds a double quote, which oracle does not allow.")
+        return super().quote_name(name)
+
+    @override
+    def literal(self, value: Constant) -> Sql:
+        whole = super().literal(value)
+        if not isinstance(value, str) or len(whole.encode()) <= LONGEST_LITERAL:
+            return whole
+        half = len(value) // 2
+        return self.concat(self.literal(value[:half]), self.literal(value[half:]))
+
+    @override
     def quote_float(self, value: float) -> Sql:
+        number = Decimal(repr(value))
+        if number.adjusted() not in EXPONENTS:
+            # With no decimal mark, which would have to be the session's.
+            exponent = int(number.as_tuple().exponent)
+            return Sql(f"TO_BINARY_DOUBLE('{int(number.scaleb(-exponent))}e{exponent}')")
         return Sql(f"({value!r}d)" if repr(value)[0] == "-" else f"{value!r}d")
 
     @override
@@ -65,7 +94,11 @@ class Oracle(FoldingDialect):
     @override
     def ordinary_text(self, exact: Sql) -> Sql:
         """Without a length, a table made from it would only fit today's classes."""
-        return sql("CAST({} AS VARCHAR2(1000))", exact)
+        return self.shown_text(sql("CAST({} AS VARCHAR2(1000))", exact))
+
+    @override
+    def shown_text(self, text: Sql) -> Sql:
+        return sql("{} COLLATE USING_NLS_COMP", text)
 
     @override
     def trim_spaces(self, text: Sql) -> Sql:
@@ -74,6 +107,10 @@ class Oracle(FoldingDialect):
     @override
     def decimal_text(self, x: Sql) -> Sql:
         return sql("TO_CHAR(CAST({} AS NUMBER), 'FM999999999999999990.999999999999999')", x)
+
+    @override
+    def full_float_text(self, x: Sql) -> Sql:
+        return sql("REPLACE(TO_CHAR({}), ',', '.')", x)
 
     @override
     def date_text(self, x: Sql) -> Sql:
@@ -117,7 +154,9 @@ class Oracle(FoldingDialect):
 
     @override
     def parse_number(self, text: Sql) -> Sql:
-        return sql("TO_BINARY_DOUBLE(TRIM({}) DEFAULT NULL ON CONVERSION ERROR)", text)
+        """The point becomes the session's decimal mark, as no format takes every number."""
+        local = sql("TRANSLATE(TRIM({}), '.,', SUBSTR(TO_CHAR(0.5), 1, 1) || '?')", text)
+        return sql("TO_BINARY_DOUBLE({} DEFAULT NULL ON CONVERSION ERROR)", local)
 
     mod = Dialect.mod
     first_rows = Dialect.first_rows

@@ -9,7 +9,8 @@ from nbsql.query.sql import LINE_BREAK, MAY_BREAK, QUOTED, Sql, unmarked
 WIDTH = 160
 DEEPEST_INDENT = 8  # levels
 # A word runs up to the next space outside quoted text, our own literals and /* comments */.
-WORD = re.compile(rf"(?:{QUOTED}.*?{QUOTED}|'[^']*'|/\*.*?\*/|[^ ])+")
+# A - or a / keeps the word after it, since SQL*Plus acts on either at the end of a line.
+WORD = re.compile(rf"(?:{QUOTED}.*?{QUOTED}|'[^']*'|/\*.*?\*/|[-/] |[^ ])+")
 OPAQUE = re.compile(rf"{QUOTED}.*?{QUOTED}|'[^']*'|/\*.*?\*/")
 OPENING = re.compile(r"[(\[]|\bCASE\b")
 CLOSING = re.compile(r"[)\]]|\bEND\b")
@@ -89,8 +90,6 @@ def words_of(line: str) -> list[Word]:
 
 
 def break_cost(before: str, after: str) -> float:
-    if before.endswith("-"):  # SQL*Plus would take it for a hyphen, and drop it
-        return 10_000
     if before.endswith(",") or (after in CLAUSES and not before.endswith("CASE")):
         return 0
     return 1.5 if after == "THEN" else 4

@@ -146,7 +146,11 @@ class AlchemySession(Session):
             return self.begin_by_statement(is_theirs)
         if not is_theirs:
             transaction: sa.Transaction = connection.begin()
-            self.control(*self.settings(write))
+            try:
+                self.control(*self.settings(write))
+            except BaseException:
+                transaction.rollback()  # or the next one could not begin
+                raise
         elif self.transactions.tables:
             transaction = connection.begin_nested()
         elif write:

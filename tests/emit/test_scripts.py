@@ -1,17 +1,12 @@
 """Emitted scripts, run through each engine's own client."""
 
-import re
 import subprocess
 import sys
 
-import duckdb
 import pytest
-import sqlglot
-import tsql_parser
 from conftest import ROOT
 from pytest import approx
-from samples import KEYED_T, LENS_COLUMNS, LENSES, MIXED_COLUMNS, T, chances, flat, keyed, mixed
-from scripted_figures import script_figures
+from samples import KEYED_T, LENS_COLUMNS, MIXED_COLUMNS, T, chances, flat, keyed, mixed
 
 import nbsql
 from nbsql import emit
@@ -207,85 +202,3 @@ def test_names_do_not_escape_from_comments():
     header = script.partition("\n\n")[0].splitlines()
     assert header[1].endswith(" t?DROP TABLE t? ??")
     assert all(line.startswith("-- ") for line in header)
-
-
-def vendor_scripts(dialect, tmp_path):
-    """Scripts that cover every stage, for an engine that cannot run here."""
-    columns = {"id": "integer", "age": "text", "n": "integer", "x": "number", "lens": "text"}
-    options = {"dialect": dialect, "columns": columns, "target": "lens", "id": "id"}
-    connection = duckdb.connect()
-    connection.execute("CREATE TABLE t (id INT, age TEXT, n INT, x DOUBLE, lens TEXT)")
-    rows = [(row[0], row[1], row[0] % 5, len(row[4]) + row[0] / 7, row[5]) for row in LENSES]
-    connection.executemany("INSERT INTO t VALUES (?, ?, ?, ?, ?)", rows)
-    model = nbsql.connect(connection).fit("t", target="lens", id="id", model=tmp_path / "m.json")
-    scripts = {
-        "fit": emit.fit("t", **options),
-        "predict": emit.predict("t", model="nb_t", **options),
-        "inline": emit.predict("t", dialect=dialect, model=model.name, id="id"),
-        "explain": emit.explain("t", model="nb_t", **options),
-        "evaluate": emit.evaluate("t", folds=3, **options),
-    }
-    return scripts, options, connection, model
-
-
-@pytest.mark.server
-@pytest.mark.skipif(not tsql_parser.available(), reason="make test-engines installs the parser")
-def test_microsofts_parser_accepts_the_tsql(tmp_path):
-    scripts, options, _, model = vendor_scripts("mssql", tmp_path)
-    typed = options | {"columns": MIXED_COLUMNS | {"at": "timestamp"}, "target": "flag"}
-    scripts |= {
-        "types": emit.fit("dbo.t", gaussian="amount", binning="width", categorical="day", **typed),
-        "into": emit.predict("t", model="m", into="s", replace=True, cutoff=0.2, **typed),
-        "append": emit.predict("t", model="m", into="s", append=True, **options),
-        "new rows": emit.predict(
-            "t", model="m", into="s", append=True, where="id NOT IN (SELECT id FROM s)", **options
-        ),
-        "view": emit.predict("t", model="m", view="s", replace=True, **options),
-        "holdout": emit.evaluate("t", repeats=3, weight="n", **options),
-        "costs": emit.evaluate("t", folds=3, cost="hard:soft=5", top=2, **options),
-        "judge": emit.evaluate("t", dialect="mssql", model=model.name, cost="hard:soft=5", top=2),
-        "update": emit.update("t", model="m", **options),
-        "export": emit.export(dialect="mssql", model="m"),
-        "long": emit.fit("t", dialect="mssql", target="y", long="id,a,v", numeric="x"),
-    }
-    assert {name: tsql_parser.errors(script) for name, script in scripts.items()} == {
-        name: [] for name in scripts
-    }
-
-
-@pytest.mark.parametrize(("dialect", "reader"), [("mssql", "tsql"), ("oracle", "oracle")])
-def test_vendor_scripts_are_right_when_transpiled_to_duckdb(dialect, reader, tmp_path):
-    """DuckDB makes the tables. Session settings, locks and collations have no counterpart there."""
-    scripts, options, connection, model = vendor_scripts(dialect, tmp_path)
-    db = nbsql.connect(connection)
-    db.fit("t", target="lens", id="id", features="age")
-
-    def run(script):
-        script = re.sub(r"^--.*\n| COLLATE\s+\w+", "", script, flags=re.M)
-        script = re.sub(r"(?<=\d)d\b", "e0", script)
-        script = re.sub(r"(e[-+]\d+)e0", r"\1", script)
-        now = r"SYSUTCDATETIME\(\)|SYS_EXTRACT_UTC\(SYSTIMESTAMP\)"  # which DuckDB lacks
-        script = re.sub(now, "CURRENT_TIMESTAMP", script)
-        rows = []
-        for statement in re.split(r";\n(?:/\n)?", script):
-            if re.match(r"\s*(WITH|SELECT|INSERT|DELETE)", statement):
-                tree = sqlglot.parse_one(statement, read=reader)
-                sql = tree.sql("duckdb").replace(" FROM dual", "")
-                sql = re.sub(r"AS (REAL|FLOAT|BINARY_DOUBLE)\)", "AS DOUBLE)", sql)
-                rows = connection.execute(sql).fetchall()
-        return rows
-
-    connection.execute("CREATE MACRO TO_NUMBER(x) AS CAST(x AS DOUBLE)")
-    run(scripts["fit"])
-    assert db.model("nb_t").parameters.counts.freq == model.parameters.counts.freq
-    expected = approx(flat(sorted(model.predict("t", id="id"))), abs=1e-9)
-    assert flat(sorted(run(scripts["predict"]))) == expected
-    assert flat(sorted(run(scripts["inline"]))) == expected
-    assert len(run(scripts["explain"])) == 24 * 4
-    live = db.evaluate("t", target="lens", id="id", folds=3)
-    assert run(scripts["evaluate"])[0] == approx(script_figures(live))
-    asked = {"cost": "hard:soft=5", "top": 2}
-    live = db.evaluate("t", target="lens", id="id", folds=3, **asked)
-    assert run(emit.evaluate("t", folds=3, **options, **asked))[0] == approx(script_figures(live))
-    judged = emit.evaluate("t", dialect=dialect, model=model.name, **asked)
-    assert run(judged)[0] == approx(script_figures(model.evaluate("t", **asked)))

@@ -58,7 +58,7 @@ def test_each_lookup_names_its_column_and_an_integer_needs_no_guard(dialect, mod
         assert f"+ /* {name} */ " in script
     assert "-1e+308" not in script
     if dialect != "sqlite":  # whose cells can be of any type
-        guarded = re.findall(r"ABS\((.*?)\) < 1e\+308", script)
+        guarded = re.findall(r"ABS\((.*?)\) <\s+(?:\w+\(')?1e\+?308", script)
         assert guarded and not [x for x in guarded if "age" in x.lower()]
 
 
