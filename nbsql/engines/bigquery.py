@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Kind, Table
 from nbsql.errors import Error, UsageError
-from nbsql.query.dialect import CONTROL, Dialect, Unnested
-from nbsql.query.facts import Client, Limits, Transactions, Tuning, Types
+from nbsql.query.constants import bracketed
+from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
+from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import QUOTED, Sql, Statement, finish, indent, join, sql, unmarked
 from nbsql.query.templates import statement
 from nbsql.query.writing import WritingDialect, in_brackets, with_stages
@@ -28,6 +29,12 @@ NAME_WITHOUT_DATASET = re.compile(rf"(?:FROM|JOIN) {QUOTED}`([^`]+)`{QUOTED}")
 # A new table would otherwise take its dataset's collation, which may ignore case.
 EXACT = Sql("DEFAULT COLLATE ''")
 
+COLUMN_TYPES: dict[ColumnType, Sql] = {
+    "text": Sql("STRING"),
+    "long text": Sql("STRING"),
+    "integer": Sql("INT64"),
+    "double": Sql("FLOAT64"),
+}
 # As the API names them. Any other type, and any array, is "other".
 KINDS: dict[str, Kind] = {
     "STRING": "text",
@@ -59,7 +66,11 @@ class BigQuery(WritingDialect, adds_facts=True):
 
     unnameable = r"^\w &%=+:'<>#|\-"  # all but these
     mangled = ""
-    constants_style = "unions"
+    union = Sql("UNION DISTINCT")
+    left_joins_need_equality = True
+    compares_rows = False
+    delete_needs_where = True
+    enforces_keys = False
     random = Sql("RAND()")
     now = Sql("CURRENT_TIMESTAMP()")
 
@@ -90,6 +101,20 @@ class BigQuery(WritingDialect, adds_facts=True):
     @override
     def quote_text(self, text: str) -> Sql:
         return Sql(quoted(text, "'"))
+
+    @override
+    def typed_constants(
+        self, columns: Mapping[str, ColumnType], rows: Sequence[Sequence[Constant]]
+    ) -> Sql:
+        """One array, since each branch of a UNION counts towards a limit on complexity."""
+        fields = [sql("{} {}", Sql(name), COLUMN_TYPES[type]) for name, type in columns.items()]
+        if len(columns) == 1:
+            [(name, type)] = columns.items()
+            items = self.literals(value for (value,) in rows)
+            spelling = "SELECT {0} FROM UNNEST(ARRAY<{1}>[{2}]) AS {0}"
+            return sql(spelling, Sql(name), COLUMN_TYPES[type], items)
+        items = bracketed([self.literals(row) for row in rows], len(columns))
+        return sql("SELECT * FROM UNNEST(ARRAY<STRUCT<{}>>[\n  {}\n])", join(fields), items)
 
     # ---- Text ----
 
@@ -179,6 +204,10 @@ class BigQuery(WritingDialect, adds_facts=True):
         return Dialect.mod(self, x, divisor)
 
     @override
+    def count_roughly(self, x: Sql) -> Sql:
+        return sql("APPROX_COUNT_DISTINCT({})", x)
+
+    @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         return sql("ERROR({})", message)
 
@@ -218,10 +247,6 @@ class BigQuery(WritingDialect, adds_facts=True):
     @override
     def rename_table(self, old: Table, new: Table) -> Sql:
         return sql("ALTER TABLE {} RENAME TO {}", self.identifier(old), self.identifier(new.name))
-
-    @override
-    def delete_all(self, table: Table) -> Sql:
-        return sql("DELETE FROM {} WHERE TRUE", self.identifier(table))
 
     @override
     def insert_overwrite(self, table: Table, columns: Sequence[Sql], select: Sql) -> Sql:

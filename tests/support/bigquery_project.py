@@ -198,10 +198,13 @@ class Statement:
 
     def insert(self):
         if self.tree.HasField("query"):
-            query = self.text(self.tree.query)
-        else:
-            query = " UNION ALL ".join(f"SELECT {self.text(row)[1:-1]}" for row in self.tree.rows.rows)
-        added = self.widened(self.resolved.insert_column_list, self.rows(query))
+            rows = self.rows(self.text(self.tree.query))
+        else:  # the analyser has made each of the VALUES a literal of its column's type
+            rows = [
+                [g.field(each.value, "value").value for each in row.value_list]
+                for row in self.resolved.row_list
+            ]
+        added = self.widened(self.resolved.insert_column_list, rows)
         self.keep(self.tables[self.target()].rows + added)
 
     def delete(self):

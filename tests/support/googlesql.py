@@ -132,9 +132,15 @@ def analyse(statement, tables):
 
 def evaluate(query, tables):
     """Its rows, as lists of values."""
+    # Rows can be given only to tables at the catalog's root, so each path becomes one name.
+    for path in tables:
+        spelt = r"\.".join(f"`?{re.escape(part)}`?" for part in path)
+        query = re.sub(rf"(?i)\b(FROM|JOIN)\s+{spelt}(?![\w.`])", rf"\1 `{'.'.join(path)}`", query)
+    query = query.replace("APPROX_COUNT_DISTINCT(", "COUNT(DISTINCT ")  # which it only analyses
+    tables = {(".".join(path),): table for path, table in tables.items()}
     content = {
-        ".".join(path): {"table_data": {"row": [{"cell": row} for row in table.rows]}}
-        for path, table in tables.items()
+        name: {"table_data": {"row": [{"cell": row} for row in table.rows]}}
+        for (name,), table in tables.items()
     }
     response = module().call(
         "EvaluateQuery",
