@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from nbsql import emit
+from nbsql.api.checking import check
 from nbsql.api.database import Database, connect, load
 from nbsql.api.demo import demo
 from nbsql.api.drifting import Drift, DriftError
@@ -13,9 +14,11 @@ from nbsql.api.rows import Rows
 from nbsql.drift.figures import FeatureDrift
 from nbsql.errors import DatabaseError, Error, UsageError
 from nbsql.model.predict_one import Prediction
+from nbsql.present.conformance import Conformance
 from nbsql.present.evaluation import Evaluation
 
 __all__ = [
+    "Conformance",
     "Database",
     "DatabaseError",
     "Drift",
@@ -27,6 +30,7 @@ __all__ = [
     "Prediction",
     "Rows",
     "UsageError",
+    "check",
     "connect",
     "demo",
     "emit",

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self, Unpack, overload
 
-from nbsql.api import changing, drifting, evaluating, fitting, scoring, stored
+from nbsql.api import changing, checking, drifting, evaluating, fitting, scoring, stored
 from nbsql.api.keywords import (
     ChangeKeywords,
     DriftKeywords,
@@ -26,6 +26,7 @@ from nbsql.api.requests import (
 )
 from nbsql.api.rows import Rows
 from nbsql.options import PathName
+from nbsql.present.conformance import Conformance
 from nbsql.present.evaluation import Evaluation
 from nbsql.present.summary import Summary
 from nbsql.sources.reader import Reader
@@ -148,6 +149,10 @@ class Database:
 
     def drop(self, model: PathName) -> None:
         stored.storage_named(self.reader, model).drop()
+
+    def check(self) -> Conformance:
+        """Whether this engine gives known answers. A mismatch is reported, and not raised."""
+        return checking.check_session(self.session)
 
     def _open(self, name: PathName | None) -> stored.OpenModel:
         return stored.open_model(self.reader, name)

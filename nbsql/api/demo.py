@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import override
 
 from nbsql.api.database import connect
 from nbsql.api.fitting import surveyed
 from nbsql.api.model import Model
 from nbsql.api.stored import OpenModel
+from nbsql.conformance.articles import LENSES, SUBJECT
 from nbsql.options import ModelOptions, RowOptions
 from nbsql.predict.fitted import Fitted
 from nbsql.present import figure_tables, verdict
@@ -17,13 +17,6 @@ from nbsql.present.evaluation import Evaluation
 from nbsql.sessions.session import Watcher
 from nbsql.train.fit import learn
 
-LENSES = Path(__file__).parent.parent / "lenses.csv"
-SUBJECT = {
-    "age": "presbyopic",
-    "prescription": "hypermetrope",
-    "astigmatic": "no",
-    "tears": "normal",
-}
 HELD_OUT = 6
 REPEATS = 100
 

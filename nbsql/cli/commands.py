@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from nbsql import emit
-from nbsql.api import changing, drifting, evaluating, fitting, requests, scoring, stored
+from nbsql.api import changing, checking, drifting, evaluating, fitting, requests, scoring, stored
 from nbsql.api.demo import demo as run_demo
 from nbsql.api.model import Model
 from nbsql.cli import terminal
 from nbsql.cli.call import Call
 from nbsql.cli.flags import Command, Formatting, SchemaChoice, Verbosity
-from nbsql.errors import UsageError
+from nbsql.errors import Error, UsageError
 from nbsql.files.options import FileOptions
 from nbsql.options import ModelChoice, Options, require
 
@@ -178,6 +178,16 @@ def drop(call: Call) -> None:
     with call.database(writes=call.model_in_tables) as db:
         db.drop(call.model)
     terminal.say(f"Dropped {call.model}.")
+
+
+@command()
+def check(call: Call) -> None:
+    """Test whether an engine gives the right answers. Reads and writes no table."""
+    result = checking.check(call.source, watcher=terminal.watcher(verbose=call.verbose))
+    terminal.show(result, call.format)
+    if not result.passed:
+        sys.stdout.flush()
+        raise Error(result.verdict)
 
 
 @nbsql.group("emit")

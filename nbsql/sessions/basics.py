@@ -79,6 +79,8 @@ def logarithms(dialect: Dialect) -> Probe:
 
 def literals(dialect: Dialect) -> Probe:
     cases = [Case(name, dialect.literal(text), text) for name, text in LITERALS.items()]
+    if dialect.has_empty_text:
+        cases.append(Case("empty text", dialect.literal(""), ""))
     return Probe("literals", cases)
 
 

@@ -52,8 +52,11 @@ class Check:
     name: str
     expected: Answers
     ask: Callable[[Session], Answers]
+    skipped: str | None = None  # why it does not apply
 
     def run(self, session: Session) -> Finding:
+        if self.skipped:
+            return Finding(self.name, "skipped", reason=self.skipped)
         try:
             found = self.ask(session)
         except Error as failure:

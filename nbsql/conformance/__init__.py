@@ -1,0 +1,31 @@
+"""nbsql check: the pipeline's own SQL, run over constants and held to known answers.
+
+No answer comes from the code that is checked: each is an article's figure, or follows by hand from
+docs/model.md. The quick part, and the comparing, are in sessions/, since connecting needs them.
+"""
+
+from nbsql.conformance import articles, awkward, learning, values
+from nbsql.sessions.basics import basics
+from nbsql.sessions.conformance import Finding, run_probes
+from nbsql.sessions.session import Session
+
+
+def run_suite(session: Session) -> list[Finding]:
+    dialect = session.dialect
+    checks = [
+        values.columns(dialect),
+        articles.lenses(),
+        articles.mccaffrey(),
+        learning.counts(dialect),
+        learning.words(dialect),
+        learning.bins(),
+        learning.splits(),
+        *awkward.scoring(dialect),
+        values.failing_guard(session),
+    ]
+    with session.lock:
+        return [
+            *run_probes(session, basics(dialect)),
+            *run_probes(session, values.probes(dialect)),
+            *(check.run(session) for check in checks),
+        ]
