@@ -150,8 +150,10 @@ class Explanation:
             *ids,
             OutputColumn(Column("predicted", kind), line.predicted, is_plain=True),
             OutputColumn(Column("against", kind), line.against),
-            OutputColumn(Column("feature", "text"), line.feature, is_plain=True),
-            OutputColumn(Column("value", "text"), line.value),
+            OutputColumn(
+                Column("feature", "text"), dialect.shown_text(line.feature), is_plain=True
+            ),
+            OutputColumn(Column("value", "text"), dialect.shown_text(line.value)),
             OutputColumn(Column("weight", "number"), weight, is_plain=True),
         ]
         selected = [each.selected(dialect) for each in columns]

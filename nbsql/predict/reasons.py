@@ -74,7 +74,7 @@ def decision_with_reasons(
     for name, value, weight in reasons:
         if scorer.can_rule_out:
             weight = finite_weight(rows.dialect, weight)
-        cells += [rows.dialect.ordinary_text(name), value, weight]
+        cells += [rows.dialect.ordinary_text(name), rows.dialect.shown_text(value), weight]
     if scorer.can_rule_out or options.threshold:
         has_class = Sql("t.winner IS NOT NULL" if positive is None else "t.probability IS NOT NULL")
         cells = [only_if(has_class, cell) for cell in cells]

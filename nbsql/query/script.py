@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nbsql.query.clients import command_for, preamble_for, refuse_long_lines, refuse_unfit_names
 from nbsql.query.dialect import Dialect
 from nbsql.query.plan import Plan
 from nbsql.query.sql import Sql, Statement, finish, remark
@@ -32,10 +33,14 @@ def script(
     plan: Plan, job: str, reads: Sequence[object], writes: Sequence[object], replace: bool = False
 ) -> str:
     dialect, client = plan.dialect, plan.dialect.client
-    has_checks = any("'nbsql: " in statement.sql for statement in in_order(plan))
-    text = header(dialect, job, reads, writes, replace=replace, has_checks=has_checks)
+    body = "\n".join(statement.sql for statement in in_order(plan))
+    preamble, has_checks = preamble_for(client, job, bool(writes), body), "'nbsql: " in body
+    text = header(
+        dialect, job, reads, writes, replace=replace, has_checks=has_checks, preamble=preamble
+    )
     wants_space = not (writes and client.preamble)
     for statement in in_order(plan):
+        refuse_unfit_names(dialect, statement.marked)
         is_long = statement.sql.count("\n") > LONG_STATEMENT
         has_comment = statement.sql.startswith("--")
         text += "\n\n" if wants_space or is_long or has_comment else "\n"
@@ -45,6 +50,7 @@ def script(
         wants_space = is_long
     if writes and client.batch_end:
         text += f"\n{client.batch_end}"
+    refuse_long_lines(dialect, text)
     return text + "\n"
 
 
@@ -56,6 +62,7 @@ def header(
     *,
     replace: bool = False,
     has_checks: bool,
+    preamble: Sql = Sql(),
 ) -> str:
     text = render(
         dialect,
@@ -68,9 +75,8 @@ def header(
         replace=replace,
         has_transactions=dialect.transactions.rows,
         has_checks=has_checks,
-        command=Sql(dialect.client.command),
-        # A lone SELECT gets no preamble, so that it can be pasted into a view.
-        preamble=Sql(dialect.client.preamble if writes else ""),
+        command=command_for(dialect.client, job),
+        preamble=preamble,
     )
     return wrapped(text)
 
