@@ -19,8 +19,9 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
     engine = find_engine(url.get_backend_name())
     if engine and engine.driver and "+" not in url.drivername:
         url = url.set(drivername=engine.driver)
+    arguments = dict(engine.connect_args) if engine and url.drivername == engine.driver else {}
     try:
-        return sa.create_engine(url, poolclass=sa.NullPool)
+        return sa.create_engine(url, poolclass=sa.NullPool, connect_args=arguments)
     except (ImportError, sa.exc.NoSuchModuleError) as failure:
         if engine and url.drivername == engine.driver:
             raise missing_extra(f"A {url.get_backend_name()} URL", engine.extra) from None
