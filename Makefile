@@ -4,30 +4,39 @@ BIN := $(VENV)/bin
 ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql,dbt
 BENCH_ENGINES ?= postgresql,mariadb
 DATA ?= ../shared/data/clean
-LOWEST := $(VENV)/lowest
 PYTEST_OPTIONS := -q -n 2 --dist loadgroup
-PYTEST := $(BIN)/pytest $(PYTEST_OPTIONS)
+# Between them, these reach every dependency.
+LOWEST_TESTS ?= tests/cli tests/files/test_frames.py tests/files/test_output.py \
+  tests/pipeline/test_articles.py tests/present/test_report.py tests/test_sklearn.py
 
-.PHONY: demo test test-engines test-install test-lowest lint bench bench-accuracy examples
+# Without bytecode, every process that a test starts would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-engines test-stand-ins test-install test-lowest lint
+.PHONY: environments install-engines bench bench-accuracy examples
 
 demo: $(VENV)/has-base
 	@$(BIN)/nbsql demo
 
 test: $(VENV)/has-test
-	$(PYTEST)
+	$(BIN)/pytest $(PYTEST_OPTIONS)
 
-test-engines: $(VENV)/has-engines
-	$(BIN)/python tests/support/servers.py $(ENGINES) -- $(PYTEST) -m server
+# PyMySQL reads every trusted certificate for each connection, and these servers need none.
+test-engines: $(VENV)/engines/ready
+	$(<D)/bin/python tests/support/servers.py $(ENGINES) -- \
+	  env SSL_CERT_FILE=/dev/null $(<D)/bin/pytest $(PYTEST_OPTIONS) -m server
+
+# The imports fail where the tests would skip. One process runs them, so each stand-in starts once.
+test-stand-ins: $(VENV)/stand-ins/ready
+	$(<D)/bin/python -c 'import databricks.sqlalchemy, snowflake.sqlalchemy, sqlalchemy_bigquery, zetasql'
+	$(<D)/bin/pytest -q -m stand_in
 
 test-install: $(VENV)/has-lint
-	PYTHON=$(abspath $(BIN))/python sh tests/support/install.sh
-	$(BIN)/python tests/support/readme.py
+	PIP_COMPILE=no PYTHON=$(abspath $(BIN))/python sh tests/support/install.sh
+	PIP_COMPILE=no $(BIN)/python tests/support/readme.py
 
-# The oldest release of each dependency that pyproject.toml allows.
-test-lowest: $(VENV)/has-lint
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e '.[test,postgresql,mysql]'
-	$(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
+test-lowest: $(VENV)/lowest/ready
+	$(<D)/bin/pytest -q $(LOWEST_TESTS)
 
 lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/ruff check .
@@ -48,10 +57,27 @@ examples: $(VENV)/has-base
 	    > docs/examples/$$dialect.sql || exit 1; \
 	done
 
+# The targets above install what they need. These two let .ci/run do so ahead of them.
+environments: $(VENV)/has-lint $(VENV)/has-test
+environments: $(VENV)/engines/ready $(VENV)/stand-ins/ready $(VENV)/lowest/ready
+
+install-engines: $(VENV)/engines/ready
+	$(<D)/bin/python tests/support/servers.py $(ENGINES) -- true
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 # One stamp for each extra, so that `make demo` does not wait for the test tools.
 $(VENV)/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.$(if $(filter base,$*),,[$*])'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+	  -e '.$(if $(filter base,$*),,[$*])'
+	@touch $@
+
+# Environments apart from the main one. `lowest` has the oldest releases that pyproject.toml allows.
+$(VENV)/engines/ready: PACKAGES = -e '.[engines]'
+$(VENV)/stand-ins/ready: PACKAGES = -e '.[stand-ins]'
+$(VENV)/lowest/ready: PACKAGES = -e '.[test,postgresql,mysql]' --resolution lowest-direct
+$(VENV)/%/ready: pyproject.toml $(VENV)/has-lint
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) $(PACKAGES)
 	@touch $@
