@@ -8,6 +8,7 @@ import click
 
 from nbsql import options
 from nbsql.api.requests import Request, verbs_that_take
+from nbsql.engines import engine_names
 from nbsql.files.options import FileOptions
 from nbsql.options import Options, flag_of, option
 
@@ -72,6 +73,8 @@ class Flag(click.Option):
                 spelling += f"/--no-{field.name}"
         elif kind in (int, float):
             facts["type"] = kind
+        if field.name == "dialect":
+            facts["help"] += f" One of {', '.join(engine_names())}."
         if field.default:
             facts["help"] += f" Default: {field.default}."
         super().__init__([spelling, field.name], default=None, **facts)

@@ -70,8 +70,7 @@ def score_lenses(session: Session) -> Answers:
     with LENSES.open() as file:
         records = list(csv.DictReader(file))
     rows: list[list[Constant]] = [[each[name] for name in (*SUBJECT, "lens")] for each in records]
-    rows[0][1] = "myope "  # as the article types it
-    rows.append([*SUBJECT.values(), None])
+    rows.append([*(f"{value} " for value in SUBJECT.values()), None])  # T-SQL ignores the space
     kinds: dict[str, Kind] = dict.fromkeys([*SUBJECT, TARGET], "text")
     source, options = constant_source(session.dialect, kinds, rows), ModelOptions(TARGET)
     spec = spec_of(source, options)

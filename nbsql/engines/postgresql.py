@@ -315,7 +315,7 @@ def look_alike(driver: Any) -> str | None:
 
 def reported(driver: Any, parameter: str) -> str | None:
     """What the server said on connecting, if the driver is psycopg or psycopg2."""
-    if hasattr(driver, "pgconn"):  # as bytes, since psycopg does not know Redshift's encoding
+    if hasattr(driver, "pgconn"):  # as bytes, since the server's encoding may be unknown
         return str(driver.pgconn.parameter_status(parameter.encode()) or b"", "ascii", "replace")
     tells = hasattr(driver, "get_parameter_status")
     return driver.get_parameter_status(parameter) if tells else None
