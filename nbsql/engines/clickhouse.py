@@ -44,7 +44,7 @@ class ClickHouse(WritingDialect):
         long_text="Nullable(String)",
     )
     limits = Limits(rows_per_insert=20_000)
-    tuning = Tuning(is_metered=True, rereads_dearly=True, bundle_cells=None)
+    tuning = Tuning(is_metered=True, rereads_dearly=True, bundle_cells=None, counts_by_sets=True)
     transactions = Transactions(rows=False)
     client = Client(command="clickhouse-client --queries-file SCRIPT")
 
@@ -166,12 +166,18 @@ class ClickHouse(WritingDialect):
         return sql("EXP({})", x)
 
     @override
+    def count_roughly(self, x: Sql) -> Sql:
+        return sql("uniq({})", x)
+
+    @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         return sql("throwIf(NOT ignore(materialize({})), {})", varying, message)
 
     @override
     def position(self, text: Sql, among: Sequence[str]) -> Sql:
-        return sql("NULLIF(indexOf([{}], {}), 0)", self.literals(among), text)
+        """It makes a hash table, where indexOf would compare each in turn."""
+        spelling = "NULLIF(transform({}, [{}], range(1, {}), 0), 0)"
+        return sql(spelling, text, self.literals(among), len(among) + 1)
 
     @override
     def element(self, numbers: Sequence[float], index: Sql) -> Sql:

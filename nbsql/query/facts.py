@@ -47,6 +47,7 @@ class Tuning:
     longest_search: int = 128  # a feature with more values than this is looked up by a join
     longest_list: int = 1000  # and so is a term with more weights for each class
     bundle_cells: int | None = 10_000  # groups per counting scan; None counts all in one scan
+    counts_by_sets: bool = False  # that one scan is by GROUPING SETS, and makes no row vertical
     rows_per_cell: int = 50  # at least; more where a scan is cheap beside the making of a group
     hides_bins: bool = False  # or a bin's column, with its many values, makes the planner sort
     sorts_samples: bool = False  # a sort packs the scattered rows of a sample into full vectors

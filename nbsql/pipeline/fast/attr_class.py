@@ -10,6 +10,7 @@ from nbsql.pipeline.bins import with_known_bins
 from nbsql.pipeline.cells import Cells
 from nbsql.pipeline.fan_out import quickest_fan_out
 from nbsql.pipeline.fast.bundles import Bundle, Guesses, pack
+from nbsql.pipeline.fast.sets import counted_by_sets, fit_sets
 from nbsql.pipeline.inputs import Input, TermInputs, bind, given_key, split_by_keys, term_inputs
 from nbsql.pipeline.raw_data import Target, raw_data, row_weight, target_of
 from nbsql.pipeline.shape import Shape
@@ -31,6 +32,8 @@ def fast_attr_class(
     source = rows.source
     terms: TermInputs = {**term_inputs(spec.terms, bind(source, spec, edges)), PRIOR: []}
     direct, vertical = split_by_keys(terms)
+    if rows.dialect.tuning.counts_by_sets and not source.long and not vertical and fit_sets(direct):
+        return [counted_by_sets(rows, spec, direct)]
     if rows.dialect.tuning.bundle_cells is None:
         direct, vertical = {}, terms
     bundles = pack(direct, guesses, rows.dialect.tuning)
