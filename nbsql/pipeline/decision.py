@@ -17,7 +17,7 @@ from nbsql.pipeline.scorer import ModelRelations, Scorer
 from nbsql.pipeline.softmax import BEST, RIVAL
 from nbsql.query.dialect import Dialect
 from nbsql.query.expressions import aliased, case, choose, only_if
-from nbsql.query.relation import Relation
+from nbsql.query.relation import ROW, Relation
 from nbsql.query.sql import Sql, sql
 
 
@@ -106,7 +106,7 @@ def articles_choice(
     wanted: Wanted,
 ) -> tuple[Relation, Choice]:
     has_cutoff = bool(options.cutoff)
-    rows = odds(best(rows, scorer, model, has_cutoff, costs), wanted, has_cutoff, costs)
+    rows = odds(best(rows, scorer, model, has_cutoff, costs), scorer, wanted, has_cutoff, costs)
     choice = choice_by_odds(rows.dialect, options)
     if costs:
         probability = softmax.probability(rows.dialect, Sql("cheapest_score"))
@@ -136,7 +136,9 @@ def best(
     )
 
 
-def odds(rows: Relation, wanted: Wanted, has_cutoff: bool, costs: Costs) -> Relation:
+def odds(
+    rows: Relation, scorer: Scorer, wanted: Wanted, has_cutoff: bool, costs: Costs
+) -> Relation:
     dialect, score = rows.dialect, Sql("score")
     orders = {}
     if costs:
@@ -145,11 +147,14 @@ def odds(rows: Relation, wanted: Wanted, has_cutoff: bool, costs: Costs) -> Rela
         orders[Sql("by_score")] = softmax.highest_first(dialect, score)
     if orders:
         rows = rows.add("Ordered", "pipeline/decision/ordered", orders=orders)
+    # If only the row's name is wanted back, the rows need not be read again.
+    by_name = list(wanted.columns) == [scorer.row_name]
     return rows.add(
         "Odds",
         "pipeline/decision/odds",
         rows=Sql("Ordered" if orders else "Best"),
-        carried=aliased(wanted.carried),
+        carried=aliased(dict.fromkeys(wanted.carried, ROW) if by_name else wanted.carried),
+        joins_rows=not by_name,
         wanted=wanted.scores_of,
         cutoff=has_cutoff,
         costs=bool(costs),

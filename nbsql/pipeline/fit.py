@@ -30,7 +30,7 @@ def fit(
 
     if shown:
         carried = [*carried, *shown_columns(rows.source, terms).values()]
-    rows = with_row_numbers(rows, terms, carried, scorer.guards)
+    rows = with_row_numbers(rows, terms, carried, scorer.guards, row_name=scorer.row_name)
     marks = [mark for mark in rows.marks if mark in (ROW, SPLIT, CLASS)]
     cells = Cells(
         name="Inputs",
@@ -60,6 +60,7 @@ def with_row_numbers(
     carried: Sequence[Column],
     guards: Sequence[Sql] = (),
     once: bool = True,
+    row_name: Column | None = None,
 ) -> Relation:
     """Fit reads the stage twice, so it must run `once` or else number the rows alike each time."""
     source = rows.source
@@ -68,7 +69,7 @@ def with_row_numbers(
     if source.long or not rows.dialect.can_materialize:
         ids = [column for column in carried if column in source.ids and column.kind != "other"]
         order = list(dict.fromkeys([*ids, *read]))
-    number = row_number(rows, order)
+    number = rows.cell(row_name).value if row_name else row_number(rows, order)
     return numbered(rows, "Numbered", [*carried, *read], ROW, number, once=once, guards=guards)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from nbsql.data.columns import Table
+from nbsql.data.columns import Column, Table
 from nbsql.model.parameters import Edges, Weights
 from nbsql.model.spec import PRIOR, Spec
 from nbsql.pipeline.inputs import TermInputs, bind, term_inputs
@@ -33,6 +33,7 @@ class Scorer:
     relations: ModelRelations = ModelRelations()
     edges: Edges | None = None  # to write into SQL over relations
     guards: Sequence[Sql] = ()  # conditions that hold, or else stop the statement
+    row_name: Column | None = None  # an id, known to be unique, to use in place of row numbers
     blind_info: Table | None = None  # the spec is only what the user declared; this has the rest
 
     @classmethod

@@ -1,4 +1,4 @@
--- {{ name }}: a number for each row.
+-- {{ name }}: a key for each row.
 SELECT {{ columns | join }},
   {{ number }} AS {{ mark }}
 FROM {{ rows }} t

@@ -22,4 +22,6 @@ FROM (
 {% endif %}
   FROM {{ rows }} t GROUP BY nbsql_row
 ) o
+{% if joins_rows %}
 JOIN Numbered t ON o.nbsql_row = t.nbsql_row
+{% endif %}
