@@ -1,5 +1,6 @@
 """The other ways to do nbsql's job: the article's SQL, and pulling the rows into scikit-learn."""
 
+import json
 import os
 import sqlite3
 
@@ -67,6 +68,37 @@ class Database:
             with self.adbc() as connection, connection.cursor() as cursor:
                 cursor.adbc_ingest(name, table)
                 connection.commit()
+
+
+class ClickHouse:
+    """The engine in this process, so that a pull crosses no network and is as fast as can be."""
+
+    name = "clickhouse"
+
+    def __init__(self, folder, by_dictionary):
+        import chdb
+
+        self.url = f"clickhouse:///default?interface=chdb&path={folder}"
+        self.connection = chdb.connect(str(folder))
+        self.sql("SET join_use_nulls = 1")  # for the article's floor
+        if by_dictionary:
+            self.sql("SET output_format_arrow_low_cardinality_as_dictionary = 1")
+        self.text = "LowCardinality(String)" if by_dictionary else "String"
+
+    def sql(self, *statements):
+        results = [self.connection.query(statement, "JSONCompactEachRow") for statement in statements]
+        return [json.loads(line) for line in results[-1].bytes().splitlines()]
+
+    def arrow(self, query):
+        return self.connection.query(query, "ArrowTable")
+
+    def write(self, name, table):
+        types = {"int64": "Int64", "double": "Float64"}
+        columns = [f"{f.name} {types.get(str(f.type), self.text)}" for f in table.schema]
+        self.sql(f"CREATE OR REPLACE TABLE {name} ({', '.join(columns)}) ORDER BY tuple()")
+        plain = [(f.name, getattr(f.type, "value_type", f.type)) for f in table.schema]
+        table = table.cast(pa.schema(plain))  # chdb finds it by its name
+        self.connection.query(f"INSERT INTO {name} SELECT * FROM Python(table)")
 
 
 class FastPull:

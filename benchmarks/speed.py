@@ -28,9 +28,12 @@ CASES = {
     "postgresql 1M": {"rows": MILLION, "usual": True, "part": 1},
     "sqlite 1M": {"rows": MILLION, "usual": True},
     "mariadb 300k": {"rows": 300_000},
+    "clickhouse 10M": {"rows": 10 * MILLION, "part": 100},
+    "clickhouse 10M, LowCardinality": {"rows": 10 * MILLION, "through": "dictionary", "part": 100},
     "duckdb 10M, 5 numeric": {"rows": 10 * MILLION, "numeric": 5},
     "postgresql 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
     "sqlite 1M, 5 numeric": {"rows": MILLION, "numeric": 5},
+    "clickhouse 10M, 5 numeric": {"rows": 10 * MILLION, "numeric": 5, "part": 100},
     "duckdb 10M, 100,000 values": {"rows": 10 * MILLION, "largest": 100_000},
     "duckdb 1M, 100 classes": {"rows": MILLION, "classes": 100, "part": 50},
     "duckdb 10M, 100 classes": {"rows": 10 * MILLION, "classes": 100, "part": 500, "fast": False},
@@ -52,6 +55,11 @@ def seconds(job):
 
 
 def load(engine, folder, query, through=None):
+    if engine == "clickhouse":
+        db = rivals.ClickHouse(folder, by_dictionary=through == "dictionary")
+        db.write("t", duckdb.sql(query).to_arrow_table())
+        db.sql("OPTIMIZE TABLE t FINAL")  # or parts would be merged while the clock runs
+        return db
     db = rivals.Database(engine, URLS.get(engine) or f"{engine}:///{folder}/bench.{engine}")
     if engine != "duckdb":
         db.write("t", duckdb.sql(query).to_arrow_table())
@@ -125,7 +133,7 @@ def main(parts):
     results = {}
     for name, case in CASES.items():
         engine = name.split()[0]
-        available = engine in ("duckdb", "sqlite", *URLS)
+        available = engine in ("duckdb", "sqlite", "clickhouse", *URLS)
         if available and (not parts or name in parts or engine in parts):
             with tempfile.TemporaryDirectory() as folder:
                 results[name] = compare(engine, folder, **case)

@@ -31,6 +31,7 @@ SIZE_LIMITS = {
     "max_ast_elements": 100_000_000,
     "max_expanded_ast_elements": 100_000_000,
 }
+FEW_ROWS = 20  # VALUES is the easiest to read, but a list of tuples is ten times as quick
 # No ENGINE is named, so that the server's default applies: on ClickHouse Cloud, a shared one.
 UNSORTED = Sql("ORDER BY tuple()")
 
@@ -80,9 +81,14 @@ class ClickHouse(WritingDialect):
         self, columns: Mapping[str, ColumnType], rows: Sequence[Sequence[Constant]]
     ) -> Sql:
         types = {"integer": "Int64", "double": self.types.double}
-        structure = [f"{name} {types.get(type, self.types.key)}" for name, type in columns.items()]
+        declared = [f"{name} {types.get(type, self.types.key)}" for name, type in columns.items()]
+        structure = ", ".join(declared)
         values = bracketed([self.literals(row) for row in rows], len(columns))
-        return sql("SELECT * FROM VALUES({},\n  {})", self.literal(", ".join(structure)), values)
+        if len(rows) <= FEW_ROWS or len(columns) == 1:
+            return sql("SELECT * FROM VALUES({},\n  {})", self.literal(structure), values)
+        tuples = sql("CAST([{}] AS Array(Tuple({})))", values, Sql(structure))
+        cells = join(sql("r.{0} AS {0}", Sql(name)) for name in columns)
+        return sql("SELECT {} FROM (SELECT arrayJoin({}) AS r)", cells, tuples)
 
     # ---- Text ----
 
@@ -313,4 +319,5 @@ ENGINE = Engine(
     driver="clickhousedb",
     extra="clickhouse",
     session=ClickHouseSession,
+    executed_in_ci=True,
 )
