@@ -104,6 +104,10 @@ class ClickHouse(WritingDialect):
     # ---- Numbers and dates ----
 
     @override
+    def signed(self, x: Sql) -> Sql:
+        return sql("toInt64({})", x)
+
+    @override
     def to_date(self, text: Sql) -> Sql:
         return sql("toDate32({})", text)
 

@@ -186,6 +186,10 @@ class Dialect:
     def to_bigint(self, x: Sql) -> Sql:
         return sql("CAST({} AS {})", x, Sql(self.types.bigint))
 
+    def signed(self, x: Sql) -> Sql:
+        """For an engine whose sums can be unsigned, and then share no type with others."""
+        return x
+
     def to_date(self, text: Sql) -> Sql:
         return sql("CAST({} AS DATE)", text)
 

@@ -9,5 +9,6 @@ Readers AS (
   SELECT DISTINCT v.database, v.name, r.depth + 1
   FROM Readers r CROSS JOIN system.tables v
   WHERE v.engine = 'View' AND r.depth < 20
-    AND match(translate(v.as_select, '`\\', ''), '\\Q' || translate(r.schema_name || '.' || r.name, '`\\', '') || '\\E(\\W|$)')
+    AND match(translate(v.as_select, '`\\', ''),
+      '\\W\\Q' || translate(r.schema_name || '.' || r.name, '`\\', '') || '\\E(\\W|$)')
 )
