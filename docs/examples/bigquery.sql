@@ -13,8 +13,7 @@ CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (attribute STRING, val STRING, 
 CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (class STRING, class_rank INTEGER, freq FLOAT64, probability FLOAT64) DEFAULT COLLATE '';
 CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (attribute STRING, val STRING, given STRING, class STRING, probability FLOAT64, weight FLOAT64, mean FLOAT64,
     curve FLOAT64) DEFAULT COLLATE '';
-CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER NOT NULL, item STRING NOT NULL, name STRING, kind STRING, detail STRING,
-    PRIMARY KEY (seq)) DEFAULT COLLATE '';
+CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING) DEFAULT COLLATE '';
 BEGIN TRANSACTION;
 
 -- Replace: these take every row. Naming our columns makes them fail on any other table.
@@ -49,11 +48,7 @@ Cells AS (
       WHEN 'tears' THEN RTRIM(COLLATE(CAST(t.`tears` AS STRING), ''), ' ')
     END AS val
   FROM RawData t
-  CROSS JOIN (SELECT '(prior)' AS attribute
-    UNION ALL SELECT 'age'
-    UNION ALL SELECT 'prescription'
-    UNION ALL SELECT 'astigmatic'
-    UNION ALL SELECT 'tears') a
+  CROSS JOIN (SELECT attribute FROM UNNEST(ARRAY<STRING>['(prior)', 'age', 'prescription', 'astigmatic', 'tears']) AS attribute) a
 )
 -- AttrClass: how often each value of each attribute occurs with each class, in the vertical rows.
 SELECT attribute, val, nbsql_class AS class, COUNT(*) AS freq
@@ -99,15 +94,17 @@ UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smooth
 
 -- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
 INSERT INTO `nb_lenses_info` (seq, item, name, kind, detail)
-SELECT 0 AS seq, 'format' AS item, '1' AS name, '-' AS kind, '{"smoothing": "floor"}' AS detail
-UNION ALL SELECT 1, 'source', 'lenses', NULL, NULL
-UNION ALL SELECT 2, 'target', 'lens', 'text', NULL
-UNION ALL SELECT 3, 'layout', '51eeb60e0794c982', NULL, NULL
-UNION ALL SELECT 4, 'layout', '29d45d58ec32075f', NULL, NULL
-UNION ALL SELECT 5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'
-UNION ALL SELECT 6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'
-UNION ALL SELECT 7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'
-UNION ALL SELECT 8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}';
+SELECT * FROM UNNEST(ARRAY<STRUCT<seq INT64, item STRING, name STRING, kind STRING, detail STRING>>[
+  (0, 'format', '1', '-', '{"smoothing": "floor"}'),
+  (1, 'source', 'lenses', NULL, NULL),
+  (2, 'target', 'lens', 'text', NULL),
+  (3, 'layout', '51eeb60e0794c982', NULL, NULL),
+  (4, 'layout', '29d45d58ec32075f', NULL, NULL),
+  (5, 'feature', 'age', 'text', '{"kind": "text", "treatment": "category"}'),
+  (6, 'feature', 'prescription', 'text', '{"kind": "text", "treatment": "category"}'),
+  (7, 'feature', 'astigmatic', 'text', '{"kind": "text", "treatment": "category"}'),
+  (8, 'feature', 'tears', 'text', '{"kind": "text", "treatment": "category"}')
+]);
 
 -- Info: the time of the fit, in seconds since 1970 UTC.
 INSERT INTO `nb_lenses_info` (seq, item, name)
