@@ -12,20 +12,17 @@ from nbsql.sessions.session import Session
 
 def run_suite(session: Session) -> list[Finding]:
     dialect = session.dialect
-    checks = [
-        values.columns(dialect),
-        articles.lenses(),
-        articles.mccaffrey(),
-        learning.counts(dialect),
-        learning.words(dialect),
-        learning.bins(),
-        learning.splits(),
-        *awkward.scoring(dialect),
-        values.failing_guard(session),
-    ]
     with session.lock:
-        return [
-            *run_probes(session, basics(dialect)),
-            *run_probes(session, values.probes(dialect)),
-            *(check.run(session) for check in checks),
+        probed = run_probes(session, basics(dialect)) + run_probes(session, values.probes(dialect))
+        checks = [
+            values.columns(dialect),
+            articles.lenses(),
+            articles.mccaffrey(),
+            learning.counts(dialect),
+            learning.words(dialect),
+            learning.bins(),
+            learning.splits(),
+            *awkward.scoring(dialect),
+            values.failing_guard(session, probed),
         ]
+        return probed + [check.run(session) for check in checks]

@@ -1,6 +1,7 @@
 """How an engine reads single cells, names columns and stops at a guard."""
 
 import re
+from collections.abc import Sequence
 
 from nbsql.conformance.rows import by_case, column_on, constant_source
 from nbsql.data.columns import Column, Kind
@@ -13,10 +14,11 @@ from nbsql.query.dialect import Dialect
 from nbsql.query.guards import insist
 from nbsql.query.sql import Sql, sql
 from nbsql.sessions.basics import one_if
-from nbsql.sessions.conformance import Answers, Case, Check, Probe, run_together
+from nbsql.sessions.conformance import Answers, Case, Check, Finding, Probe, run_together
 from nbsql.sessions.session import Session
 
 LEAP_DAY = 1_709_164_800.0  # 2024-02-29, in seconds since 1970
+HOLDING_GUARD = "a guard that holds"
 AWKWARD_NAME = 'it\'s "a" `b` [c] \\ 5%'
 
 
@@ -26,7 +28,7 @@ def probes(dialect: Dialect) -> list[Probe]:
         found.append(numbers_in_text(dialect))
     if dialect.can(dialect.timestamp_seconds):
         found.append(times(dialect))
-    return [*found, Probe("a guard that holds", [Case("its value", guard(dialect, rows=1), 1)])]
+    return [*found, Probe(HOLDING_GUARD, [Case("its value", guard(dialect, rows=1), 1)])]
 
 
 def cell(dialect: Dialect, kind: Kind, value: Sql) -> Cell:
@@ -123,8 +125,8 @@ def guard(dialect: Dialect, rows: int) -> Sql:
     return one_if(insist(dialect, sql("COUNT(*) = {}", rows), one_row, message))
 
 
-def failing_guard(session: Session) -> Check:
-    """Scripts and views rely on it. That it is valid SQL is shown by the guard that holds."""
+def failing_guard(session: Session, probed: Sequence[Finding]) -> Check:
+    """Scripts and views rely on it. Not every engine's error quotes our message."""
 
     def ask(session: Session) -> Answers:
         probe = Probe("", [Case("", guard(session.dialect, rows=2), None)])
@@ -134,5 +136,9 @@ def failing_guard(session: Session) -> Check:
             return {"the statement": "stops"}
         return {"the statement": "goes on"}
 
-    skipped = None if session.owned else "It could spoil a transaction on your own connection."
+    skipped = None
+    if not session.owned:
+        skipped = "It could spoil a transaction on your own connection."
+    elif any(each.name == HOLDING_GUARD and each.failed for each in probed):
+        skipped = "Its error would prove nothing, since the guard that should hold has failed too."
     return Check("a guard that fails", {"the statement": "stops"}, ask, skipped)

@@ -4,10 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, override
 
-from nbsql.present.blocks import Block, Paragraph, Result, Table, counted
+from nbsql.present.blocks import STYLES, Block, Paragraph, Result, Table, counted
+from nbsql.present.text import Line, wrapped
 from nbsql.sessions.conformance import Finding
 
 MOST_DETAILS = 5  # for one check
+
+
+class Points(Paragraph):
+    """The lines of its text after the first are a list."""
+
+    @override
+    def lines(self, width: int) -> Iterator[Line]:
+        heading, *points = self.text.split("\n")
+        yield from wrapped(heading, STYLES[self.role], width)
+        for point in points:
+            for number, line in enumerate(wrapped(point, "", width - 2)):
+                yield Line(("  " if number else "- ") + line.text)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +69,7 @@ class Conformance(Result):
                 by_reason.setdefault(each.reason, []).append(each)
         blocks: list[Block] = []
         for reason, (first, *others) in by_reason.items():
-            more = f" and {counted(len(others), 'other check')}" if others else ""
+            more = f" (and {counted(len(others), 'other check')})" if others else ""
             text = f"{first.status.capitalize()}: {first.name}{more}. {reason}"
             blocks.append(Paragraph(text, "warning" if first.failed else "note"))
         return blocks
@@ -81,8 +94,7 @@ class Conformance(Result):
 
 
 def mismatches(finding: Finding) -> list[Block]:
-    lines = [each.in_words() for each in finding.mismatches]
-    if len(lines) > MOST_DETAILS:
-        lines[MOST_DETAILS:] = [f"{len(lines) - MOST_DETAILS} more, which --format json lists"]
-    text = f"Wrong: {finding.name}. For {'. For '.join(lines)}."
-    return [Paragraph(text, "warning")] if lines else []
+    points = [f"{each.in_words()}." for each in finding.mismatches]
+    if len(points) > MOST_DETAILS:
+        points[MOST_DETAILS:] = [f"{len(points) - MOST_DETAILS} more, which --format json lists."]
+    return [Points("\n".join([f"Wrong: {finding.name}.", *points]), "warning")] if points else []

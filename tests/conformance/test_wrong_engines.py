@@ -136,13 +136,26 @@ def test_a_refusal_hides_no_other_check(engine):
     assert "Refused: natural logarithms" in str(result)
 
 
+@only_on("sqlite")
+def test_a_guard_that_is_bad_sql_does_not_pass_for_one_that_stops(engine):
+    result = made_wrong(engine.connect(), raise_error=spelt("NO_SUCH({})")).check()
+    guards = [each.status for each in result.findings if each.name.startswith("a guard")]
+    assert guards == ["refused", "skipped"]
+
+
+@only_on("sqlite")
+def test_a_notebook_shows_what_was_found(engine):
+    page = made_wrong(engine.connect(), ln=Sql("LOG10")).check()._repr_html_()
+    assert "ln 100: expected 4.60517018599, found 2." in page
+
+
 @only_on("mariadb")
 def test_the_command_says_what_was_expected_and_found(engine, cli):
     setting = {"init_command": "SET sql_mode = 'EMPTY_STRING_IS_NULL'"}
     url = sa.make_url(engine.url).update_query_dict(setting).render_as_string(hide_password=False)
     done = cli("check", url)
     assert done.status == 1
-    assert "Wrong: literals. For empty text: expected '', found NULL." in done.out
+    assert "Wrong: literals.\n- empty text: expected '', found NULL." in done.out
     assert done.err.endswith(" checks failed on mariadb.\n")
 
     done = cli("check", url, "--format", "json")
