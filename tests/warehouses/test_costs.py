@@ -1,0 +1,108 @@
+"""A warehouse bills each reading of a table, and takes a second for each statement."""
+
+import itertools
+from contextlib import contextmanager
+
+import pytest
+from metered import sent_by, warehouse  # noqa: F401
+from pytest import approx
+from readings import readings
+from samples import MIXED_COLUMNS, T, mixed
+from snowflake_stand_in import snowflake, snowflake_server  # noqa: F401
+
+import nbsql
+
+LEARNING = {"target": "class", "id": "id"}
+
+
+@pytest.mark.parametrize("rows", [{"table": "train"}, {"query": "SELECT * FROM train"}], ids=str)
+def test_a_fit_takes_three_readings_and_twelve_statements(warehouse, rows):
+    warehouse.table("train", MIXED_COLUMNS, mixed(60))
+    db = warehouse.connect()
+    for _ in "first fit", "refit":
+        sent = sent_by(warehouse, lambda: db.fit(**rows, model="m", **LEARNING))
+        assert len(sent) <= 12
+        assert readings(sent, "train", warehouse.name) == 3
+
+
+def test_scoring_reads_once_beside_its_check(warehouse):
+    warehouse.table("train", MIXED_COLUMNS, mixed(60))
+    model = warehouse.connect().fit("train", **LEARNING)
+    for options in {}, {"into": "scores"}, {"into": "scores", "replace": True}, {"reasons": 2}:
+        sent = sent_by(warehouse, lambda: list(model.predict("train", id="id", **options) or ()))  # noqa: B023
+        checks = [each for each in sent if "FirstRows" in each]
+        others = [each for each in sent if each not in checks]
+        assert readings(checks, "train", warehouse.name) == 1
+        assert readings(others, "train", warehouse.name) == 1
+
+
+@pytest.mark.parametrize("dialect", ["clickhouse", "bigquery", "snowflake", "databricks"])
+def test_blind_scripts_read_no_more_than_they_must(dialect):
+    blind = {"dialect": dialect, "columns": MIXED_COLUMNS, "model": "m", **LEARNING}
+    assert readings([nbsql.emit.fit("train", **blind)], "train", dialect) == 2
+    # One of these checks that the id is unique.
+    assert readings([nbsql.emit.predict("train", **blind)], "train", dialect) == 2
+
+
+def test_the_counter_of_readings_follows_stages():
+    twice = "WITH a AS (SELECT * FROM t), b AS (SELECT * FROM a JOIN a x USING (k)) SELECT * FROM b"
+    assert readings([twice], "t", "duckdb") == 2
+    assert readings(["WITH a AS (SELECT * FROM t) SELECT 1"], "t", "duckdb") == 0
+    assert readings(["SELECT * FROM t WHERE 1 = 0"], "t", "duckdb") == 0
+
+
+def fit_that_fails_at(db, number):
+    """Whether the fit came as far as its statement of that number that writes."""
+    steps = itertools.count()
+
+    @contextmanager
+    def watch(session, statement):
+        writes = statement.sql.split()[0] not in ("SELECT", "WITH", "DESCRIBE", "SHOW")
+        if writes and statement.stage != "Drop" and next(steps) == number:
+            raise KeyboardInterrupt
+        yield
+
+    db.session.watchers.append(watch)
+    try:
+        db.fit("t", target="y")
+    except KeyboardInterrupt:
+        return True
+    finally:
+        db.session.watchers.remove(watch)
+    return False
+
+
+def test_a_failed_fit_leaves_what_was_there(warehouse):
+    warehouse.table("t", "color size y", T)
+    db = warehouse.connect()
+    for number in 0, 2, 4:
+        assert fit_that_fails_at(db, number)
+        assert [name.lower() for name in warehouse.tables()] == ["t"]
+
+    db.fit("t", target="y").predict("t", view="live")
+    tables, scores = warehouse.tables(), sorted(warehouse.sql("SELECT probability FROM live"))
+    warehouse.insert("t", [T[0]] * 3)
+    for number in 0, 2, 4:
+        assert fit_that_fails_at(db, number)
+        assert warehouse.tables() == tables
+        assert sum(db.model().parameters.class_rows.values()) == len(T)
+    now = warehouse.sql("SELECT probability FROM live")
+    assert all(any(old == approx(new) for new in now) for old in scores)
+    assert not fit_that_fails_at(db, number=99)
+    assert sum(db.model().parameters.class_rows.values()) == len(T) + 3
+
+
+def test_a_fit_takes_no_table_that_is_not_its_own(warehouse):
+    warehouse.table("t", "color size y", T)
+    warehouse.table("mine_priors", "note", [("keep",)])
+    db = warehouse.connect()
+    with pytest.raises(nbsql.Error, match="was not made by nbsql"):
+        db.fit("t", target="y", model="mine", replace=True)
+    assert warehouse.sql("SELECT * FROM mine_priors") == [("keep",)]
+
+    db.fit("t", target="y", model="m")
+    with pytest.raises(nbsql.Error, match="is a model of '[yY]'"):
+        db.fit("t", target="size", model="m")
+    warehouse.sql("DROP TABLE m_weights")
+    db.fit("T", target="y", model="M", replace=True)
+    assert [name.lower() for name in db.models()] == ["m"]
