@@ -208,6 +208,10 @@ class ClickHouse(WritingDialect):
         return sql("CREATE OR REPLACE TABLE {} {} AS\n{}", self.identifier(table), UNSORTED, select)
 
     @override
+    def create_twin(self, table: Table, original: Table) -> Sql:
+        return sql("CREATE TABLE {} AS {}", self.identifier(table), self.identifier(original))
+
+    @override
     def rename_table(self, old: Table, new: Table) -> Sql:
         return sql("RENAME TABLE {} TO {}", self.identifier(old), self.identifier(new))
 

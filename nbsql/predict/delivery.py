@@ -11,6 +11,7 @@ from nbsql.query.templates import render, statement
 from nbsql.query.writing import WritingDialect, writable
 
 REFILLING = Sql("the table itself stays, with its grants, indexes, row security and views.")
+TWINNING = Sql("a copy of the table is filled, and takes its name in one step.")
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Delivery:
     def as_refill(self) -> Plan:
         """Puts the result in the place of the rows of a table that has its columns."""
         dialect, output, source = self.dialect, self.output, self.output.source
+        if dialect.can(dialect.create_twin):
+            twin = self.work_table("twin")
+            fill = finish(output.step, output.query.insert_into(twin, self.columns, output.select))
+            body = [*self.exchange_for_twin(fill), self.count(self.table)]
+            return Plan(dialect, body, cleanup=drop(dialect, [twin]))
         reads_only_its_table = source.table and not (source.facts.indirect or source.options.where)
         if output.slices or (dialect.tuning.refills_in_one_step and reads_only_its_table):
             fill = output.query.insert_into(self.table, self.columns, output.select)
@@ -90,6 +96,10 @@ class Delivery:
     def refill(self, staged: Table | None) -> list[Statement]:
         """Empties the table, and fills it from `staged` if there is one."""
         dialect, table = self.dialect, self.table
+        if staged and dialect.can(dialect.create_twin):
+            rows = select_from(dialect.identifier(staged))
+            fill = Query(dialect).insert_into(self.work_table("twin"), self.columns, rows)
+            return self.exchange_for_twin(finish("Replace", fill))
         if staged and dialect.can(dialect.insert_overwrite):
             source = self.output.source.rows()
             rows = render(dialect, "predict/replace/overwriting_rows", staged=staged, source=source)
@@ -100,6 +110,13 @@ class Delivery:
             rows = select_from(dialect.identifier(staged))
             steps.append(Query(dialect).insert_into(table, self.columns, rows))
         return step("Replace", steps, REFILLING)
+
+    def exchange_for_twin(self, fill: Statement) -> list[Statement]:
+        """Without a transaction, emptying the table itself could lose the old predictions."""
+        dialect, table, twin = self.dialect, self.table, self.work_table("twin")
+        making = [dialect.drop_table(twin), dialect.create_twin(twin, table)]
+        exchange = [dialect.exchange_tables({twin: table}), dialect.drop_table(twin)]
+        return [*step("Replace", making, TWINNING), fill, *step("Replace", exchange)]
 
     def probe_table(self) -> Statement:
         """Fails unless the table has the result's columns, for an engine without a catalog."""

@@ -95,7 +95,7 @@ def own_columns(
     ]
     for place in range(2, places + 1):
         columns += runner_up_columns(place, dialect, scorer)
-    scores = [sql("s{}", rank) for rank in range(1, len(labels) + 1)]
+    scores = [sql("t.s{}", rank) for rank in range(1, len(labels) + 1)]
     if extras.probabilities:
         for name, score in zip(class_column_names(dialect, "p_", labels), scores, strict=True):
             probability = softmax.probability(dialect, score)
@@ -111,7 +111,7 @@ def own_columns(
 
 
 def runner_up_columns(place: int, dialect: Dialect, scorer: Scorer) -> list[OutputColumn]:
-    score = runners_up.score_at(place)
+    score = sql("t.{}", runners_up.score_at(place))
     label, probability = class_at(place, dialect, scorer), softmax.probability(dialect, score)
     if scorer.can_rule_out:
         is_possible = softmax.is_possible(dialect, score)
@@ -144,4 +144,4 @@ def class_at(place: int, dialect: Dialect, scorer: Scorer) -> Sql:
         classes = [Sql(truths[label]) for label in scorer.classes]
     else:
         classes = [typed_class(dialect, dialect.literal(label), kind) for label in scorer.classes]
-    return choose(lookup.rank, classes)
+    return choose(sql("t.{}", lookup.rank), classes)

@@ -99,10 +99,11 @@ def articles_reasons(
 def picked_reasons(dialect: Dialect, picking: Picking, values: CarriedValues) -> list[Reason]:
     names = [dialect.literal(part.name) for part in picking.parts]
     texts = [values.texts[part.name] for part in picking.parts]
-    return [
-        Reason(choose(pick_at(place), names), choose(pick_at(place), texts), weight_at(place))
-        for place in picking.places
-    ]
+    reasons = []
+    for place in picking.places:
+        pick, weight = sql("t.{}", pick_at(place)), sql("t.{}", weight_at(place))
+        reasons.append(Reason(choose(pick, names), choose(pick, texts), weight))
+    return reasons
 
 
 def column_parts(spec: Spec) -> list[Part]:

@@ -171,6 +171,11 @@ class WritingDialect(Dialect, adds_facts=True):
         raise NotImplementedError
 
     @optional
+    def create_twin(self, table: Table, original: Table) -> Sql:
+        """An empty table with the original's columns, engine, order and indexes."""
+        raise NotImplementedError
+
+    @optional
     def drop_tables(self, tables: Sequence[Table]) -> Sql:
         """In one statement, if they exist."""
         raise NotImplementedError

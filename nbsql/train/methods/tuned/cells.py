@@ -162,6 +162,7 @@ def vertical(rows: Relation, cells: Sequence[Sql], carried: Sequence[Sql]) -> Sq
     """A SELECT with a row for each of these expressions."""
     dialect = rows.dialect
     can_unnest = dialect.can(dialect.unnest)
+    cells = [dialect.signed(cell) for cell in cells]
     return rows.render(
         "methods/tuned/cells_by_code",
         rows=rows.rows,
