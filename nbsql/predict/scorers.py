@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nbsql.data.columns import Column
 from nbsql.data.values import key_of
 from nbsql.model.costs import costs_of
 from nbsql.model.parameters import Parameters
@@ -58,8 +59,16 @@ def blind_scorer(
         positive=positive,
         relations=relations(tables, has_bins=is_long or bool(declared.numeric)),
         guards=guards,
+        row_name=row_name(source),
         blind_info=tables.parts["info"],
     )
+
+
+def row_name(source: Source) -> Column | None:
+    """The id, where to number the rows would cost a sort of them all and a second reading."""
+    if source.long or len(source.ids) != 1 or not source.dialect.tuning.rereads_dearly:
+        return None
+    return source.ids[0] if source.ids[0].kind in ("integer", "text") else None
 
 
 def relations(tables: ModelTables, has_bins: bool) -> ModelRelations:

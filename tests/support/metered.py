@@ -6,7 +6,7 @@ import pytest
 RUNNING = [pytest.param("clickhouse", marks=pytest.mark.server)] * ("clickhouse" in engines.URLS)
 STAND_INS = [
     pytest.param(name, marks=[pytest.mark.stand_in, pytest.mark.xdist_group(name)])
-    for name in ("snowflake",)
+    for name in ("bigquery", "snowflake")
 ]
 
 
@@ -23,6 +23,10 @@ def warehouse(request, tmp_path, monkeypatch):
 
 def sent_by(engine, job):
     """All that the engine receives meanwhile, with any BEGIN and COMMIT."""
+    if engine.name == "bigquery":
+        start = len(engine.statements)
+        job()
+        return engine.statements[start:]
     engine.received()
     job()
     return [getattr(each, "sql", each) for each in engine.received()]
