@@ -35,7 +35,9 @@ class DuckDB(WritingDialect):
         refills_in_one_step=True,
     )
     transactions = Transactions(tables=True)
-    client = Client(command="duckdb -bail DATABASE < SCRIPT", carries_on=True)
+    client = Client(
+        command="duckdb -bail DATABASE < SCRIPT", carries_on=True, unfit_for_names=r"\r"
+    )
 
     can_materialize = True
     row_id = Sql("rowid + 1")

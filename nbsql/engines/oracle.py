@@ -13,7 +13,7 @@ from nbsql.sessions.engine import Engine
 
 NAME_IN_USE = -955
 NO_SUCH_TABLE = -942
-LONGEST_LITERAL = 1000  # bytes of SQL. A longer text goes in pieces, between which a line can break.
+LONGEST_LITERAL = 1000  # bytes. A longer text goes in pieces, between which a line can break.
 EXPONENTS = range(-130, 126)  # that a number may be written with
 PREAMBLE = """\
 WHENEVER SQLERROR EXIT FAILURE ROLLBACK

@@ -5,7 +5,7 @@ import re
 from nbsql.errors import Error
 from nbsql.query.dialect import Dialect
 from nbsql.query.facts import Client
-from nbsql.query.sql import LITERAL, QUOTED, Sql, unmarked
+from nbsql.query.sql import QUOTED, Sql, unmarked
 
 
 def preamble_for(client: Client, job: str, writes: bool, body: str) -> Sql:
@@ -17,24 +17,29 @@ def preamble_for(client: Client, job: str, writes: bool, body: str) -> Sql:
 
 
 def command_for(client: Client, job: str) -> Sql:
-    return Sql(client.export_command if job == "export" and client.export_command else client.command)
+    return Sql(
+        client.export_command if job == "export" and client.export_command else client.command
+    )
 
 
 def refuse_unfit_names(dialect: Dialect, statement: Sql) -> None:
-    """A line break in a name could put one of the client's own commands on a line."""
+    """A client may change a line break, or take the line after it for a command of its own."""
     unfit = dialect.client.unfit_for_names
     if not unfit:
         return
-    left, right = map(re.escape, dialect.name_quotes)
-    name = rf"{left}(?:[^{right}]|{right}{right})*{right}"
+    left, right = dialect.name_quotes
+    quoted_name = re.compile(rf"\{left}((?:[^\{right}]|\{right}\{right})*)\{right}")
     for piece in statement.split(QUOTED)[1::2]:
         text = unmarked(piece)
-        is_name = not piece.startswith(LITERAL) and re.fullmatch(rf"{name}(?:\.{name})*", text)
-        if is_name and re.search(f"[{unfit}]", text):
-            raise Error(
-                f"The name {text!r} holds a control character, which the client of {dialect.name}"
-                " could take for the end of a statement. Rename it, or read it through a view."
-            )
+        if quoted_name.sub("", text).strip("."):  # a value, or the user's own SQL
+            continue
+        for inside in quoted_name.findall(text):
+            if re.search(f"[{unfit}]", inside):
+                raise Error(
+                    f"The name {inside.replace(right * 2, right)!r} holds a control character,"
+                    f" which the client of {dialect.name} would misread in a script. Rename it, or"
+                    " read it through a view."
+                )
 
 
 def refuse_long_lines(dialect: Dialect, script: str) -> None:

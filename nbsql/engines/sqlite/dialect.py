@@ -26,7 +26,9 @@ class SQLite(WritingDialect):
     transactions = Transactions(
         tables=True, begin="BEGIN IMMEDIATE", survive_errors=True, or_rollback=" OR ROLLBACK"
     )
-    client = Client(command="sqlite3 -bail DATABASE < SCRIPT", carries_on=True)
+    client = Client(
+        command="sqlite3 -bail DATABASE < SCRIPT", carries_on=True, unfit_for_names=r"\r"
+    )
 
     constants_style: ConstantsStyle = "union of nested values"
     barrier = Sql("LIMIT -1 OFFSET 0")
