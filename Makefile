@@ -1,8 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-ENGINES ?= postgresql,mariadb,mysql,spark,trino,firebird,tsql,dbt
-BENCH_ENGINES ?= postgresql,mariadb
+ENGINES ?= postgresql,mariadb,mysql,spark,trino,clickhouse,firebird,tsql,dbt
+BENCH_ENGINES ?= postgresql,mariadb,clickhouse
 DATA ?= ../shared/data/clean
 PYTEST_OPTIONS := -q -n 2 --dist loadgroup
 # Between them, these reach every dependency.
