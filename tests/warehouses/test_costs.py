@@ -14,11 +14,13 @@ import nbsql
 pytest_plugins = ["metered", "bigquery_stand_in", "snowflake_stand_in"]
 
 LEARNING = {"target": "class", "id": "id"}
+# BigQuery refuses one of the usual names.
+COLUMNS = {name.split("'")[0]: kind for name, kind in MIXED_COLUMNS.items()}
 
 
 @pytest.mark.parametrize("rows", [{"table": "train"}, {"query": "SELECT * FROM train"}], ids=str)
 def test_a_fit_takes_three_readings_and_twelve_statements(warehouse, rows):
-    warehouse.table("train", MIXED_COLUMNS, mixed(60))
+    warehouse.table("train", COLUMNS, mixed(60))
     db = warehouse.connect()
     for _ in "first fit", "refit":
         sent = sent_by(warehouse, lambda: db.fit(**rows, model="m", **LEARNING))
@@ -27,7 +29,7 @@ def test_a_fit_takes_three_readings_and_twelve_statements(warehouse, rows):
 
 
 def test_scoring_reads_once_beside_its_check(warehouse):
-    warehouse.table("train", MIXED_COLUMNS, mixed(60))
+    warehouse.table("train", COLUMNS, mixed(60))
     model = warehouse.connect().fit("train", **LEARNING)
     for options in {}, {"into": "scores"}, {"into": "scores", "replace": True}, {"reasons": 2}:
         sent = sent_by(warehouse, lambda: list(model.predict("train", id="id", **options) or ()))  # noqa: B023
@@ -39,7 +41,7 @@ def test_scoring_reads_once_beside_its_check(warehouse):
 
 @pytest.mark.parametrize("dialect", ["clickhouse", "bigquery", "snowflake", "databricks"])
 def test_blind_scripts_read_no_more_than_they_must(dialect):
-    blind = {"dialect": dialect, "columns": MIXED_COLUMNS, "model": "m", **LEARNING}
+    blind = {"dialect": dialect, "columns": COLUMNS, "model": "m", **LEARNING}
     assert readings([nbsql.emit.fit("train", **blind)], "train", dialect) == 2
     # One of these checks that the id is unique.
     assert readings([nbsql.emit.predict("train", **blind)], "train", dialect) == 2
