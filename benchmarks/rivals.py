@@ -86,7 +86,9 @@ class ClickHouse:
         self.text = "LowCardinality(String)" if by_dictionary else "String"
 
     def sql(self, *statements):
-        results = [self.connection.query(statement, "JSONCompactEachRow") for statement in statements]
+        results = [
+            self.connection.query(statement, "JSONCompactEachRow") for statement in statements
+        ]
         return [json.loads(line) for line in results[-1].bytes().splitlines()]
 
     def arrow(self, query):

@@ -32,7 +32,6 @@ def scratch_engine(names):
 
 
 engine = scratch_engine(engines.CONFORMING)
-transactional = scratch_engine(engines.TRANSACTIONAL)
 embedded = scratch_engine(engines.EMBEDDED)
 writing_engine = scratch_engine(engines.WRITING)
 any_engine = scratch_engine(engines.EVERY)
@@ -42,6 +41,15 @@ def only_on(*names):
     """Narrows a test's `engine` to these, of those that are running."""
     running = [pytest.param(name, marks=marks(name)) for name in names if name in engines.EVERY]
     return pytest.mark.parametrize("engine", running, indirect=True)
+
+
+def all_but(name, because):
+    """Narrows a test's `engine` to the conforming ones but this, for the fact that is given."""
+    return only_on(*(other for other in engines.CONFORMING if other != name))
+
+
+with_transactions = all_but("clickhouse", because="it has no transactions")
+with_keys = all_but("clickhouse", because="it has no unique or foreign keys")
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """ClickHouse, through clickhouse-connect.
 
-No query depends on a setting, or changes one. So a read-only user can run it, a view means the same
+No query's answer depends on a setting. So a read-only user can run it, a view means the same
 to every reader, and the user's own --query means what it does in their client. For that, whatever
 can be NULL has a Nullable type: otherwise a cast of NULL fails, and an outer join gives 0 or ''.
 """
@@ -11,12 +11,13 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Form, Kind, Table
-from nbsql.errors import Error
+from nbsql.errors import Error, notice
 from nbsql.query.constants import bracketed
 from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
+from nbsql.query.expressions import only_if
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import Sql, join, sql
-from nbsql.query.writing import WritingDialect
+from nbsql.query.writing import WritingDialect, writable
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.session import Described
 from nbsql.sessions.streams import Row
@@ -25,12 +26,13 @@ from nbsql.sessions.warehouse import WarehouseSession
 if TYPE_CHECKING:
     import sqlalchemy as sa
 
-# A model's weights are in its statements, which soon outgrow the defaults of these.
+# A model's weights are in its statements, which can outgrow the defaults of these.
 SIZE_LIMITS = {
     "max_query_size": 1_000_000_000,
-    "max_ast_elements": 100_000_000,
-    "max_expanded_ast_elements": 100_000_000,
+    "max_ast_elements": 10_000_000,
+    "max_expanded_ast_elements": 10_000_000,
 }
+LONG_STATEMENT = 50_000  # characters. A shorter one is within those defaults.
 FEW_ROWS = 20  # VALUES is the easiest to read, but a list of tuples is ten times as quick
 # No ENGINE is named, so that the server's default applies: on ClickHouse Cloud, a shared one.
 UNSORTED = Sql("ORDER BY tuple()")
@@ -47,7 +49,13 @@ class ClickHouse(WritingDialect):
     limits = Limits(rows_per_insert=20_000)
     tuning = Tuning(is_metered=True, rereads_dearly=True, bundle_cells=None, counts_by_sets=True)
     transactions = Transactions(rows=False)
-    client = Client(command="clickhouse-client --queries-file SCRIPT")
+    client = Client(
+        command="clickhouse-client --queries-file SCRIPT",
+        preamble="-- Room for a large model.\nSET "
+        + ", ".join(f"{name} = {most}" for name, most in SIZE_LIMITS.items())
+        + ";",
+        needs_preamble=rf"(?s)\A.{{{LONG_STATEMENT}}}",
+    )
 
     mangled = ""  # control characters have escapes
     union = Sql("UNION DISTINCT")
@@ -99,7 +107,7 @@ class ClickHouse(WritingDialect):
     @override
     def decimal_text(self, x: Sql) -> Sql:
         """By way of the shortest text, or 0.1 could gain digits."""
-        return sql("toDecimalString(toDecimal128OrNull(toString({}), 18), 18)", x)
+        return sql("toDecimalString(toDecimal256OrNull(toString({}), 40), 18)", x)
 
     # ---- Numbers and dates ----
 
@@ -133,8 +141,11 @@ class ClickHouse(WritingDialect):
 
     @override
     def parse_timestamp(self, text: Sql, pattern: Sql) -> Sql:
-        moment = sql("parseDateTime64BestEffortOrNull({}, 6, 'UTC')", self.to_text(text))
-        return sql("CASE WHEN match({}, {}) THEN {} END", self.to_text(text), pattern, moment)
+        """The parser would make another day of month 0 or hour 25."""
+        text = self.to_text(text)
+        moment = sql("parseDateTime64BestEffortOrNull({}, 6, 'UTC')", text)
+        is_that_day = sql("toString(toDate32({})) = LEFT({}, 10)", moment, text)
+        return only_if(sql("match({}, {}) AND {}", text, pattern, is_that_day), moment)
 
     @override
     def in_utc(self, timestamp: Sql) -> Sql:
@@ -246,6 +257,8 @@ KINDS: dict[Kind, str] = {
     "text": r"String|FixedString.*|Enum.*|UUID|IPv[46]",
 }
 FORMS: dict[Form, str] = {"float32": r"Float32|BFloat16", "time": r"Time.*", "empty": r"Nothing"}
+HIDES_ALIAS = r"t (Nullable\()?(Tuple|JSON|Nested).*"  # t.x would then mean a part of that column
+QUOTED_STATEMENT = r"[.:,]? (?:[Ii]n scope|while executing|While processing|\(for url) "
 
 
 def column_of(name: str, type_name: str) -> Column:
@@ -278,34 +291,62 @@ class ClickHouseSession(WarehouseSession):
                 "nbsql reaches ClickHouse through clickhouse-connect only. Give it a URL such as"
                 " clickhouse://user@host:8123/database."
             )
+        self.noticed: set[Table] = set()
+
+    def room_for(self, sql: str) -> dict[str, int]:
+        """The settings that a long statement needs, as far as this user may change them."""
+        if len(sql) < LONG_STATEMENT:
+            return {}
         known = self.client.server_settings
-        limits = {name: most for name, most in SIZE_LIMITS.items() if not known[name].readonly}
-        self.options = {"settings": limits, "query_formats": {"FixedString": "string"}}
+        return {name: most for name, most in SIZE_LIMITS.items() if not known[name].readonly}
 
     @override
     def execute(self, sql: str, stream: bool = False) -> Fetched:
-        return Fetched(self.client.query(str(sql), **self.options).result_rows)
+        """The driver would turn text that is not UTF-8 into hex digits, which match no cell."""
+        as_bytes = {"String": "bytes"}
+        result = self.client.query(str(sql), settings=self.room_for(sql), query_formats=as_bytes)
+        return Fetched(tuple(map(decoded, row)) for row in result.result_rows)
 
     @override
     def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
+        rows = self.streamed(sql)
         if not self.owned:  # the caller may use their connection between two batches
-            rows = iter(self.execute(sql))
-        else:
-            rows = self.streamed(sql)
+            rows = iter(list(rows))
         return lambda count: list(islice(rows, count))
 
     def streamed(self, sql: str) -> Iterator[Row]:
-        with self.client.query_row_block_stream(str(sql), **self.options) as blocks:
+        options = {"settings": self.room_for(sql), "query_formats": {"FixedString": "string"}}
+        with self.client.query_row_block_stream(str(sql), **options) as blocks:
             yield from chain.from_iterable(blocks)
 
     @override
     def description(self, relation: Sql) -> list[Described]:
-        columns = self.ask("clickhouse/columns", relation=relation)
+        columns = self.ask("clickhouse/describe", relation=relation)
         return [Described(name, type_name, None, None) for name, type_name, *_ in columns]
 
     @override
     def columns(self, relation: Sql, table: Table | None) -> list[Column]:
-        return [column_of(each.name, each.type) for each in self.description(relation)]
+        types = self.catalogued_types(table) if table else {}
+        types = types or {each.name: each.type for each in self.description(relation)}
+        if any(re.fullmatch(HIDES_ALIAS, f"{name} {type}") for name, type in types.items()):
+            raise Error(
+                "ClickHouse would take the parts of the column 't' for other columns."
+                " Leave it out with --query 'SELECT * EXCEPT t FROM ...'."
+            )
+        return [column_of(name, type_name) for name, type_name in types.items()]
+
+    def catalogued_types(self, table: Table) -> dict[str, str]:
+        """Empty for a temporary table, or one that is missing."""
+        schema = writable(self.dialect).catalog_schema(table)
+        rows = self.ask("clickhouse/columns", schema=schema, table=table)
+        merging = re.search("Replacing|Collapsing", rows[0][2]) if rows else None
+        if merging and table not in self.noticed:
+            self.noticed.add(table)
+            notice(
+                f"{table} is a {rows[0][2]}, so until its next merge it may show old versions of a"
+                f" row. To read only the latest, use --query 'SELECT * FROM {table} FINAL'."
+            )
+        return {name: type_name for name, type_name, _ in rows}
 
     @override
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
@@ -316,9 +357,22 @@ class ClickHouseSession(WarehouseSession):
     def complaint(self, failure: Exception) -> str:
         """Without the driver's preamble, and the statement that the server quotes."""
         complaint = super().complaint(failure).rpartition("DB::Exception: ")[2]
-        return re.split(
-            r"[.:,]? (?:[Ii]n scope|while executing|While processing|\(for url) ", complaint
-        )[0]
+        if re.search("Max query size exceeded|AST is too big", complaint):
+            return (
+                "It is too long for this user's settings. Use fewer features, or ask to be allowed"
+                f" to raise {', '.join(SIZE_LIMITS)}."
+            )
+        return re.split(QUOTED_STATEMENT, complaint)[0]
+
+
+def decoded(cell: Any) -> Any:
+    try:
+        return cell.decode() if isinstance(cell, bytes) else cell
+    except UnicodeDecodeError:
+        raise Error(
+            f"The value {cell[:40]!r} is not UTF-8 text. Leave its column out with --exclude, or"
+            " convert it in a --query, with convertCharset or hex."
+        ) from None
 
 
 ENGINE = Engine(

@@ -77,7 +77,7 @@ def test_a_failing_script_leaves_the_model_whole(engine, fault, careless):
     succeeded, output = engine.run_script(emit.fit("t", **blind(engine, **options)), careless)
     assert cause in output
     assert careless or not succeeded
-    assert (counts(engine), engine.tables()) == (before, tables)
+    assert (counts(engine), engine.lasting_tables()) == (before, tables)
 
 
 def test_a_blind_view_follows_a_refit_or_fails(engine):

@@ -17,6 +17,7 @@ from functools import partial
 import duckdb
 import pytest
 import sqlalchemy as sa
+from conftest import all_but, with_transactions
 from engines import URLS, Engine
 from samples import MIXED_COLUMNS, T, flat, mixed
 
@@ -77,6 +78,7 @@ def die_at(url, job, number):
     job_of(job, db)
 
 
+@with_transactions
 @pytest.mark.parametrize("job", ["refit", "into"])
 def test_the_process_is_killed_at_each_statement(fitted, job):
     before, processes = state(fitted), multiprocessing.get_context("forkserver")
@@ -93,6 +95,7 @@ def test_the_process_is_killed_at_each_statement(fitted, job):
     assert state(fitted) == ((8, 5) if job == "refit" else (5, 8)) + before[2:]
 
 
+@with_transactions
 @pytest.mark.parametrize("job", ["refit", "into"])
 def test_the_connection_drops_at_each_statement(fitted, job):
     def cut():
@@ -143,6 +146,7 @@ def test_the_disk_fills_up(embedded, job):
         assert state(embedded) == before
 
 
+@with_transactions
 def test_two_refits_at_once_give_one_whole_model(fitted):
     def refit(where):
         with nbsql.connect(fitted.url) as db, suppress(nbsql.DatabaseError):
@@ -156,6 +160,7 @@ def test_two_refits_at_once_give_one_whole_model(fitted):
         assert state(fitted)[0] in (5, 8)
 
 
+@with_transactions
 def test_two_updates_at_once_lose_nothing(fitted):
     def update(_):
         with nbsql.connect(fitted.url) as db, suppress(nbsql.DatabaseError):
@@ -168,6 +173,7 @@ def test_two_updates_at_once_lose_nothing(fitted):
     assert sum(fitted.connect().model().parameters.class_rows.values()) == 5 + 8 * succeeded > 5
 
 
+@with_transactions
 def test_a_reader_during_a_refit_sees_the_old_model(fitted):
     db, seen = fitted.connect(), []
 
@@ -224,6 +230,8 @@ def test_a_locked_file_is_one_message(embedded):
 def select_only(engine):
     if engine.name in ("duckdb", "sqlite"):
         return nbsql.connect(engine.path, read_only=True)
+    if engine.name == "clickhouse":
+        return nbsql.connect(engine.url_of("reader"))
     user = f"reader{os.getpid()}"
     secret = "IDENTIFIED BY" if engine.mysql else "PASSWORD"
     account = f"'{user}'@'127.0.0.1'" if engine.mysql else user
@@ -265,6 +273,7 @@ def test_a_select_only_postgresql_model_scores_identically_on_spark(tmp_path):
         assert flat(sorted(rows)) == pytest.approx(expected, abs=1e-12)
 
 
+@with_transactions
 def test_the_callers_transaction_stays_theirs(engine):
     engine.table("t", "color size y", T)
     if engine.name == "duckdb":
@@ -319,6 +328,7 @@ def test_a_write_while_rows_are_being_read_loses_neither(engine, monkeypatch):
     assert len(engine.sql("SELECT * FROM scores")) == 5
 
 
+@all_but("clickhouse", because="our test server cannot cancel a query")
 def test_ctrl_c_cancels_the_running_statement(engine):
     engine.table("n", {"i": "integer"}, [(i,) for i in range(1000)])
     never = "(a.i + b.i + c.i + d.i) * (a.i + b.i + c.i + d.i) % 4 = 3"

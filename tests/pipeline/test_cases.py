@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from conftest import all_but
 from pytest import approx
 from samples import T
 
@@ -50,6 +51,7 @@ def test_one_class_is_refused(engine):
     assert engine.tables() == ["t"]
 
 
+@all_but("clickhouse", because="its columns have no collation")
 def test_a_collation_that_ignores_case_is_overruled(engine):
     if engine.name == "postgresql":
         options = "provider = icu, locale = 'und-u-ks-level1', deterministic = false"

@@ -6,7 +6,7 @@ import threading
 from datetime import date
 
 import pytest
-from conftest import only_on
+from conftest import only_on, with_keys, with_transactions
 from pytest import approx
 from samples import KEYED_T, T, keyed
 
@@ -52,6 +52,7 @@ def scores(engine, columns="id, predicted"):
     return sorted(engine.sql(f"SELECT {columns} FROM scores"))
 
 
+@with_transactions
 @both_ways
 def test_a_row_scored_again_replaces_its_prediction(engine, way):
     assert append(fitted(engine), way, "t", where="id < 3") is None
@@ -71,6 +72,7 @@ def test_a_row_scored_again_replaces_its_prediction(engine, way):
         engine.sql("INSERT INTO scores SELECT * FROM scores")
 
 
+@with_transactions
 def test_the_command_says_what_it_wrote_and_replaced(engine, cli):
     fitted(engine).release()
     command = ["predict", engine.url, "--table", "t", "--id", "id", "--into", "s", "--append"]
@@ -125,7 +127,7 @@ def test_an_id_that_is_null_or_repeated_adds_nothing(engine, way, id):
     engine.table("new", KEYED_T, [(1, "blue", "L", None), (id, "blue", "L", None)])
     assert "unique and never NULL" in append(engine, way, "new")
     assert scores(engine) == before
-    assert not [name for name in engine.tables() if "nbsql" in name]
+    assert not [name for name in engine.lasting_tables() if "nbsql" in name]
 
 
 CARELESS_TEXT = {
@@ -137,6 +139,7 @@ CARELESS_TEXT = {
 }
 
 
+@with_transactions
 @every_way
 def test_ids_compare_exactly_whatever_the_collation(engine, way):
     fitted(engine).sql("CREATE EXTENSION citext" if engine.name == "postgresql" else "SELECT 1")
@@ -176,6 +179,7 @@ def test_an_id_may_be_binary(engine, way):
     assert len(scores(engine)) == 2
 
 
+@with_transactions
 @both_ways
 def test_vertical_rows_are_replaced_by_their_id(engine, way):
     cells = [(id, "color", color) for id, color, _, _ in ROWS]
@@ -198,6 +202,7 @@ def test_a_table_with_other_columns_is_refused_and_never_made_anew(engine, way):
     assert scores(engine, "*") == before
 
 
+@with_transactions
 @both_ways
 def test_columns_of_the_users_own_need_a_default(engine, way):
     serial = {"sqlite": "INTEGER PRIMARY KEY", "duckdb": "INT DEFAULT 7"}.get(engine.name, "SERIAL")
@@ -213,6 +218,7 @@ def test_columns_of_the_users_own_need_a_default(engine, way):
     assert scores(engine, "note") == [("called",)] * 6
 
 
+@with_keys
 @both_ways
 def test_rows_that_do_not_fit_leave_the_earlier_ones(engine, way):
     scored(engine, where="id = 3")
@@ -222,6 +228,7 @@ def test_rows_that_do_not_fit_leave_the_earlier_ones(engine, way):
     assert scores(engine) == [(3, "b")]
 
 
+@with_transactions
 @both_ways
 def test_a_refit_may_bring_a_longer_class(engine, way):
     assert append(fitted(engine), way, "t", reasons=1) is None
@@ -269,6 +276,7 @@ def test_a_table_that_cannot_roll_back_is_refused(engine, way):
     assert len(scores(engine)) == 2
 
 
+@with_transactions
 def test_runs_at_once_neither_lose_nor_repeat_a_row(engine):
     fitted(engine).insert("t", [(n, "red", "S", "a") for n in range(5, 400)])
     models = [engine.connect().model("m.json") for _ in range(4)]
@@ -295,7 +303,7 @@ def test_runs_at_once_neither_lose_nor_repeat_a_row(engine):
         engine.sql("DELETE FROM scores")
 
 
-@only_on("spark", "trino")
+@only_on("spark", "trino", "clickhouse")
 def test_without_transactions_new_ids_are_added_and_none_is_replaced(engine):
     assert append(fitted(engine), "script", "t", where=f"id < 2 AND {UNSCORED}") is None
     tables = engine.tables()

@@ -7,7 +7,7 @@ import sqlite3
 import duckdb
 import pytest
 import sqlalchemy as sa
-from conftest import only_on
+from conftest import only_on, with_keys
 from samples import KEYED_T, T, keyed
 
 import nbsql
@@ -18,8 +18,9 @@ ROWS = keyed(T)
 
 @pytest.fixture(params=["live", "script", "careless script"])
 def way(request):
-    engine = request.node.callspec.params.get("writing_engine")
-    if request.param == "careless script" and engine in ("spark", "trino"):
+    params = request.node.callspec.params
+    engine = params.get("writing_engine") or params.get("engine")
+    if request.param == "careless script" and engine in ("spark", "trino", "clickhouse"):
         pytest.skip("there is no client that could carry on")
     return request.param
 
@@ -95,6 +96,7 @@ def test_rows_are_not_deleted_through_a_view(engine, way):
     assert len(rows_of(engine, "scores")) == 5
 
 
+@with_keys
 def test_rows_that_refer_to_the_predictions_are_not_deleted(engine, way):
     fitted(engine).sql(
         "CREATE TABLE scores (id BIGINT PRIMARY KEY, predicted TEXT, probability FLOAT)",
@@ -107,6 +109,7 @@ def test_rows_that_refer_to_the_predictions_are_not_deleted(engine, way):
     assert (rows_of(engine, "reviews"), len(rows_of(engine, "scores"))) == ([(1,)], 1)
 
 
+@with_keys
 def test_an_index_and_a_view_survive(engine, way):
     assert "refused" not in scoring(fitted(engine), way, "t", into="scores", where="id < 2")
     engine.sql("CREATE UNIQUE INDEX by_id ON scores (id)", "CREATE VIEW v AS SELECT * FROM scores")
@@ -118,6 +121,7 @@ def test_an_index_and_a_view_survive(engine, way):
         engine.sql("INSERT INTO scores SELECT * FROM scores")
 
 
+@with_keys
 def test_a_result_that_does_not_fit_leaves_the_old_rows(engine, way):
     if engine.mysql and way == "careless script":
         pytest.skip("a failed INSERT does not end the transaction there")
@@ -325,6 +329,7 @@ QUERIES = [
 OWN_QUERIES = {
     "duckdb": ["FROM query_table('scores')", "FROM query('SELECT * FROM scores')", "FROM old()"],
     "postgresql": ["SELECT * FROM ONLY scores", "TABLE public.scores", "SELECT * FROM old()"],
+    "clickhouse": ["SELECT * FROM `scores`", "FROM scores SELECT *"],
     "sqlite": ["SELECT * FROM [scores]", "SELECT * FROM 'scores'"],
 }
 FUNCTIONS = {

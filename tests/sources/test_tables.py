@@ -23,6 +23,7 @@ def test_native_types(engine, caplog):
     native = {
         "postgresql": ["mood", "UUID", "TIMESTAMPTZ", "JSONB", "BYTEA"],
         "duckdb": [mood, "UUID", "TIMESTAMPTZ", "JSON", "BLOB"],
+        "clickhouse": [mood, "UUID", "DateTime('Asia/Tokyo')", "JSON", "Array(UInt8) NOT NULL"],
         "sqlite": ["TEXT", "UUID", "DATETIME", "JSON", "BLOB"],
     }.get(engine.name, [mood, "CHAR(36)", "TIMESTAMP NULL", "JSON", "BLOB"])
     names = ["mood", "uid", "at", "doc", "bytes", "code", "price", "flag", "y"]
@@ -31,7 +32,8 @@ def test_native_types(engine, caplog):
         dict(zip(names, [*native, "CHAR(5)", "DECIMAL(8, 2)", "BOOLEAN", native[0]], strict=True)),
         [],
     )
-    blob = {"postgresql": "'\\xff'", "duckdb": "'\\xff'"}.get(engine.name, "X'ff'")
+    blob = {"postgresql": "'\\xff'", "duckdb": "'\\xff'", "clickhouse": "[255]"}
+    blob = blob.get(engine.name, "X'ff'")
     for n, label in enumerate(["up", "down"]):
         engine.sql(
             f"INSERT INTO t VALUES ('{label}', '{UUIDS[n]}', '2024-01-0{n + 1} 10:00:00', '{{}}',"
@@ -174,7 +176,7 @@ def test_nothing_is_overwritten_unasked(engine):
 
 def test_a_model_name_that_the_engine_would_cut_short_is_refused(engine):
     engine.table("t", "color size y", T)
-    if engine.name in ("duckdb", "sqlite"):
+    if engine.name in ("duckdb", "sqlite", "clickhouse"):
         assert engine.connect().fit("t", target="y", model="m" * 60).name == "m" * 60
         return
     with pytest.raises(nbsql.Error, match="longer than"):

@@ -152,6 +152,7 @@ SPANS = {
     "duckdb": {"TIME": ["08:30:00", "17:45:00"], "INTERVAL": ["5 minutes", "2 days"]},
     "sqlite": {"TIME": ["08:30:00", "17:45:00"]},
     "mariadb": {"TIME": ["08:30:00", "17:45:00"]},
+    "clickhouse": {"Time": ["08:30:00", "17:45:00"]},
     "mysql": {"TIME": ["08:30:00", "17:45:00"]},
 }
 SPANS["postgresql"] = SPANS["duckdb"] | {"MONEY": ["1.50", "1234.25"], "TIME": ["04:00", "24:00"]}
@@ -174,7 +175,7 @@ def test_durations_times_and_money_are_numbers(engine, options):
         rows = sorted(model.predict(name))
         assert (model.kinds, predicted(rows)) == ({"v": "number"}, list("0101"))
         assert [model.predict_one(dict(row)).predicted for row in rows] == list("0101")
-        assert [model.predict_one({"v": v}).predicted for v in BETWEEN[native]] == ["0", "1"]
+        assert [model.predict_one({"v": v}).predicted for v in BETWEEN[native.upper()]] == ["0", "1"]
 
 
 @only_on("mariadb")
@@ -211,7 +212,7 @@ def test_postgresqls_other_types_are_left_out(engine, caplog):
     assert len(model.predict("t").to_pandas()) == 2
 
 
-@only_on("duckdb", "postgresql", "mariadb", "mysql")
+@only_on("duckdb", "postgresql", "mariadb", "mysql", "clickhouse")
 def test_an_id_above_the_greatest_signed_integer(engine):
     native = {"duckdb": "UBIGINT", "postgresql": "NUMERIC(20)"}.get(engine.name, "BIGINT UNSIGNED")
     rows = [(2**64 - 1 - n // 2, "uw"[n // 2 % 2], "ab"[n // 2 % 2]) for n in range(40)]
@@ -242,7 +243,7 @@ def test_chinese_sentences_are_split(any_engine):
     assert model.predict_one({"body": row.body}).scores["b"] == approx(row.score_b)
 
 
-@only_on("duckdb", "postgresql", "spark", "trino")
+@only_on("duckdb", "postgresql", "spark", "trino", "clickhouse")
 def test_a_blind_script_splits_them_too(engine):
     columns = {"id": "integer", "body": "text", "y": "text"}
     engine.table("t", columns, [(1, "真好", "a"), (2, "真差", "b"), (3, "好啊", None)])

@@ -17,8 +17,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 import chdb
 
+# Tiny queries finish before threads or compiled expressions would repay their CPU time.
+QUICK = {"max_threads": 1, "compile_expressions": 0, "compile_aggregate_expressions": 0}
 PROFILES = {
-    "default": {},
+    "default": QUICK,
     "reader": {"readonly": 1},
     # The other value of each setting that changes what a query means.
     "contrary": {

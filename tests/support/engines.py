@@ -4,6 +4,7 @@ import base64
 import functools
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -22,8 +23,8 @@ import nbsql
 URLS = json.loads(os.environ.get("NBSQL_TEST_URLS", "{}"))
 CLIENTS = json.loads(os.environ.get("NBSQL_TEST_CLIENTS", "{}"))
 EMBEDDED = ["duckdb", "sqlite"]
-TRANSACTIONAL = EMBEDDED + [name for name in ("postgresql", "mariadb", "mysql") if name in URLS]
-CONFORMING = TRANSACTIONAL + [name for name in ("clickhouse",) if name in URLS]
+SERVERS = ("postgresql", "mariadb", "mysql", "clickhouse")
+CONFORMING = EMBEDDED + [name for name in SERVERS if name in URLS]
 WRITING = CONFORMING + [name for name in ("spark", "trino") if name in URLS]
 EVERY = WRITING + [name for name in ("firebird",) if name in URLS]
 
@@ -179,6 +180,12 @@ class Engine:
     def tables(self):
         return sorted(self.listing())
 
+    def lasting_tables(self):
+        """Without the work tables that only a transaction could take back after a failure."""
+        return [
+            name for name in self.tables() if self.name != "clickhouse" or "_nbsql_" not in name
+        ]
+
     def run_script(self, script, careless=False):
         """Through the engine's own client where there is one. Returns success and the output."""
         self.release()
@@ -211,19 +218,21 @@ class Received(NamedTuple):
 
 
 class ClickHouse(Engine):
-    """Behind clickhouse_server.py. Columns of our kinds are Nullable, and native types as given."""
+    """Behind clickhouse_server.py. A column may be NULL unless it says NOT NULL, as elsewhere."""
 
     TYPES = {
-        "text": "Nullable(String)",
-        "integer": "Nullable(Int64)",
-        "number": "Nullable(Float64)",
-        "boolean": "Nullable(Bool)",
-        "date": "Nullable(Date32)",
-        "timestamp": "Nullable(DateTime64(6, 'UTC'))",
+        "text": "String",
+        "integer": "Int64",
+        "number": "Float64",
+        "boolean": "Bool",
+        "date": "Date32",
+        "timestamp": "DateTime64(6, 'UTC')",
     }
+    WRITING = {"data_type_default_nullable": 1, "async_insert": 0, "mutations_sync": 1}
 
     def __init__(self, name, folder):
         self.name, self.folder, self.opened, self.mysql = name, folder, [], False
+        self.client = ["POST /script"]
         self.address = sa.make_url(URLS[name])
         self.database = "default"
         self.sql(f"CREATE DATABASE scratch{os.getpid()}")
@@ -256,7 +265,11 @@ class ClickHouse(Engine):
     def sql(self, *statements, user="default"):
         client = clickhouse_client(self.address.host, self.address.port, user)
         client.database = self.database
-        results = [client.query(statement) for statement in statements]
+        results = []
+        for statement in statements:
+            is_write = not re.match(r"--|SELECT|WITH", statement)
+            settings = self.WRITING if is_write else {}
+            results.append(client.query(as_mutation(statement), settings=settings))
         return list(map(tuple, results[-1].result_rows)) if results else []
 
     def quote(self, name):
@@ -285,6 +298,15 @@ class ClickHouse(Engine):
     def run_script(self, script, careless=False, user="default"):
         status, output = self.request("/script", script, user)
         return status == 200, output.decode(errors="replace")
+
+
+def as_mutation(statement):
+    """An UPDATE or a DELETE, as ClickHouse takes it for any table."""
+    change = re.fullmatch(r"(UPDATE|DELETE)(?: FROM)? (\S+)(?: SET)?(.*)", statement, re.S)
+    if not change:
+        return statement
+    verb, table, rest = change.groups()
+    return f"ALTER TABLE {table} {verb}{rest}{'' if ' WHERE ' in rest else ' WHERE 1'}"
 
 
 @functools.cache  # each new client reads all of the server's settings

@@ -18,6 +18,7 @@ OPTIONS = {
     "plain": {"exclude": "note,times"},
     "weights and words": {"weight": "times", "text": "note", "priors": "uniform"},
 }
+STAGING = ("duckdb", "sqlite", "postgresql")
 # Sums are exact, but an engine's EXP or a fractional weight may round the other way.
 TOLERANCE = 1e-4
 
@@ -53,7 +54,7 @@ def test_every_engine_learns_the_same(engine, reference, name, case):
     db = engine.connect()
     statements = recorded(db)
     model = db.fit("t", id="id", model=name, **TUNED, **options)
-    assert has_staged(statements) == (name == "m" and not engine.mysql)
+    assert has_staged(statements) == (name == "m" and engine.name in STAGING)
     assert model.parameters.spec.pairs
     expected = all_chances(fitted(reference, VARIED, ROWS, **options))
     assert all_chances(model) == approx(expected, abs=TOLERANCE)
