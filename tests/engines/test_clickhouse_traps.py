@@ -149,7 +149,7 @@ def test_a_column_whose_parts_would_hide_others_is_refused(engine):
 def test_its_own_types_count_as_their_plain_kinds(engine, duck):
     start = datetime(2024, 3, 31, 20, 30, 0, 250_000)
     types = {
-        "low": ("LowCardinality(Nullable(String))", "text", lambda n: [None, "u", "w "][n % 3]),
+        "low": ("String", "text", lambda n: [None, "u", "w "][n % 3]),
         "mood": (
             "Enum8('it''s (up)' = 5, 'down' = 9)",
             "text",
@@ -166,7 +166,10 @@ def test_its_own_types_count_as_their_plain_kinds(engine, duck):
     rows = [(n, *(cell(n) for _, _, cell in types.values())) for n in range(12)]
     for place, each in enumerate((engine, duck)):
         each.table("t", {"id": "integer"} | {name: own[place] for name, own in types.items()}, rows)
-    engine.sql("ALTER TABLE t MODIFY COLUMN at Nullable(DateTime64(3, 'Asia/Tokyo'))")
+    engine.sql(
+        "ALTER TABLE t MODIFY COLUMN at Nullable(DateTime64(3, 'Asia/Tokyo')),"
+        " MODIFY COLUMN low LowCardinality(Nullable(String))"
+    )
     for options in {}, {"categorical": "big,price,day", "calendar": "at"}:
         ours, theirs = (each.connect().fit("t", **KEYED, **options) for each in (engine, duck))
         assert counts(ours) == counts(theirs)

@@ -116,9 +116,10 @@ class TableLookup(JoinedLookup):
     @override
     def join(self, from_coded: bool) -> Sql:
         keys = self.keys(from_coded)
+        can_join_left = keys or not self.dialect.left_joins_need_equality
         return render(
             self.dialect,
-            "fast/join_table",
+            "fast/join_table" if can_join_left else "fast/join_prior",
             alias=self.alias,
             name=self.name,
             weights=self.weights,
