@@ -6,6 +6,9 @@
 -- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         clickhouse-client --queries-file SCRIPT
 
+-- Room for a large model.
+SET max_query_size = 1000000000, max_ast_elements = 10000000, max_expanded_ast_elements = 10000000;
+
 -- Tables: made on the first run.
 CREATE TABLE IF NOT EXISTS "nb_lenses_bins" (attribute Nullable(String), val Nullable(String), low Nullable(Float64), high Nullable(Float64),
     centre Nullable(Float64)) ORDER BY tuple();
