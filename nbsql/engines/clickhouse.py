@@ -62,6 +62,8 @@ class ClickHouse(WritingDialect):
     random = Sql("randCanonical()")
     catalog = "clickhouse"
     current_schema = Sql("currentDatabase()")
+    # Or a NULL would become 0 where it does not fit, and a replica would skip rows it has seen.
+    insert_options = Sql(" SETTINGS insert_null_as_default = 0, insert_deduplicate = 0")
     now = Sql("now()")
 
     # ---- Names and literals, in both of which a backslash escapes ----

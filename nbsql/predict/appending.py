@@ -150,6 +150,7 @@ class Append:
             or_rollback=self.or_rollback,
             table=self.table,
             columns=self.delivery.columns,
+            options=self.dialect.insert_options,
             batch=self.batch,
             gate=self.gate(),
         )

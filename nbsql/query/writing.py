@@ -25,6 +25,7 @@ class WritingDialect(Dialect, adds_facts=True):
     )
     compares_rows = True  # it takes (a, b) IN (SELECT a, b ...)
     delete_needs_where = False
+    insert_options = Sql()  # after an INSERT's columns
     enforces_keys = True  # or else a PRIMARY KEY is of no use, or is refused
     has_search_path = False  # a bare name can mean a table outside the schema that CREATE uses
     views_look_beside_them = False  # a name in a view is completed from the view's own schema
@@ -140,7 +141,7 @@ class WritingDialect(Dialect, adds_facts=True):
 
     def insert_from(self, into: Sql, stages: Sequence[Sql], select: Sql) -> Sql:
         """`into` is a table and its columns."""
-        return sql("INSERT INTO {}\n{}", into, with_stages(stages, select))
+        return sql("INSERT INTO {}{}\n{}", into, self.insert_options, with_stages(stages, select))
 
     def create_view(self, view: Table, query: Sql, replacing: bool) -> list[Sql]:
         create = Sql("CREATE OR REPLACE" if replacing else "CREATE")
