@@ -128,16 +128,19 @@ def conda_forge(run: Run, *packages: str) -> Path:
 
 
 def spark_home(run: Run) -> Path:
-    """Keep pyspark in a venv of its own, so that it constrains none of the drivers."""
-    requirement = "pyspark==4.3.0"
+    """Unpack Spark from pyspark's source archive. Installing would compress every jar anew."""
+    version = "4.3.0"
 
-    def install(venv: Path) -> None:
-        run(sys.executable, "-m", "venv", venv)
-        run(venv / "bin/pip", "install", requirement)
+    def install(folder: Path) -> None:
+        download = [sys.executable, "-m", "pip", "download", "--no-deps", "--dest", folder]
+        run(*download, f"pyspark=={version}")
+        archive = next(folder.glob("*.tar.gz"))
+        run("tar", "--extract", "--file", archive, "--directory", folder, "--strip-components=1")
+        archive.unlink()
 
     if not shutil.which("java"):
         apt(run, "default-jre-headless")
-    return next(_cached(requirement, install).glob("lib/python*/site-packages/pyspark"))
+    return _cached(f"spark=={version}", install) / "deps"
 
 
 def dbt_program(run: Run) -> Path:

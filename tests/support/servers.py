@@ -27,6 +27,8 @@ from installs import HOST, SetupError, Workspace, free_port
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Tiny queries finish before the optimising compiler would repay its CPU time.
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseSerialGC"]
+# Planning makes much garbage, and a heap that starts small would be collected all the time.
+QUICK_JVM += ["-Xms2g", "-Xmn1g", "-XX:MetaspaceSize=512m", "-XX:+UseTransparentHugePages"]
 
 
 @dataclass
@@ -72,7 +74,10 @@ def mysql(space: Workspace) -> Access:
     programs = installs.conda_forge(space.run, "mysql-server=9.6", "mysql-client=9.6") / "bin"
     server = [f"{programs}/mysqld", *_mysql_storage(space)]
     space.run(*server, "--initialize-insecure")
-    server += ["--mysqlx=OFF", "--skip-log-bin"]
+    server += ["--mysqlx=OFF", "--skip-log-bin", "--skip-performance-schema"]
+    # Each test makes and drops its tables, and these spare the files and flushes of that.
+    server += ["--skip-innodb-file-per-table", "--innodb-doublewrite=OFF"]
+    server += ["--innodb-log-writer-threads=OFF", "--innodb-flush-method=nosync"]
     return _serve_mysql_family(space, "mysql", server, f"{programs}/mysql")
 
 
@@ -86,6 +91,13 @@ def spark(space: Workspace) -> Access:
         "spark.driver.memory": "3g",
         "spark.driver.extraJavaOptions": " ".join(java_options),
         "spark.ui.enabled": "false",
+        "spark.log.level": "ERROR",
+        "spark.sql.ui.explainMode": "simple",
+        "spark.sql.artifact.isolation.enabled": "false",  # Sessions then share loaded classes.
+        # A few rows are interpreted sooner than code for them is compiled. The plans are the same.
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.default.parallelism": 1,
         "spark.sql.shuffle.partitions": 1,
         "spark.sql.sources.default": "parquet",
         "spark.sql.warehouse.dir": space.folder / "warehouse",
@@ -122,6 +134,8 @@ def trino(space: Workspace) -> Access:
         "web-ui.enabled": "false",
         "task.concurrency": 1,
         "query.min-expire-age": "30s",  # Finished plans otherwise fill the heap.
+        "task.info.max-age": "20s",  # Until then, a finished task is revisited 5 times a second.
+        "collect-plan-statistics-for-all-queries": "false",
     }
     config = space.write("etc/config.properties", _properties(settings))
     java = [prefix / "bin/java", *QUICK_JVM, "-Xmx4g", "-Djdk.attach.allowAttachSelf=true"]
