@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, override
 
 from nbsql.data.columns import Table
+from nbsql.errors import Error
 from nbsql.query.dialect import CONTROL
 from nbsql.query.facts import Client, ConstantsStyle, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import Sql, sql
@@ -28,7 +29,9 @@ class MariaDB(WritingDialect):
     limits = Limits(name_bytes=64, category_length=255, statement_length=16_000_000)
     tuning = Tuning(bundle_cells=3000)
     transactions = Transactions(survive_errors=True, vary_by_table=True)
-    client = Client(command="mariadb DATABASE < SCRIPT", preamble="SET NAMES utf8mb4;")
+    client = Client(
+        command="mariadb DATABASE < SCRIPT", preamble="SET NAMES utf8mb4;", unfit_for_names=r"\r"
+    )
 
     name_quotes = "``"
     unnameable = CONTROL + r"\U00010000-\U0010ffff"
@@ -40,6 +43,15 @@ class MariaDB(WritingDialect):
     catalog = "mysql"
     current_schema = Sql("DATABASE()")
     now = Sql("UTC_TIMESTAMP()")
+
+    @override
+    def quote_name(self, name: str) -> str:
+        if any(ord(character) > 0xFFFF for character in name):  # MySQL would make it a ?
+            raise Error(
+                f"The name {name!r} holds an emoji or another character that {self.name} does not"
+                " allow in a name. Choose another."
+            )
+        return super().quote_name(name)
 
     @override
     def quote_character(self, character: str) -> Sql:
