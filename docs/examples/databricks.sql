@@ -4,15 +4,19 @@
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
 -- If it fails: the previous model stays whole, or during the last renames there is none. Safe to run twice
 -- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
--- Run:         as the SQL file task of a job, or in the SQL editor
+-- Run:         as a job's SQL file task, or with Run all in the SQL editor
 
 -- Tables: made on the first run.
-CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE);
-CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE, squares DOUBLE);
-CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE);
+CREATE TABLE IF NOT EXISTS `nb_lenses_bins` (attribute STRING, val STRING, low DOUBLE, high DOUBLE,
+    centre DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE IF NOT EXISTS `nb_lenses_attrclass` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE,
+    squares DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE IF NOT EXISTS `nb_lenses_priors` (class STRING, class_rank INTEGER, freq DOUBLE,
+    probability DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
 CREATE TABLE IF NOT EXISTS `nb_lenses_weights` (attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE, weight DOUBLE, mean DOUBLE,
-    curve DOUBLE);
-CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING);
+    curve DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE IF NOT EXISTS `nb_lenses_info` (seq INTEGER, item STRING, name STRING, kind STRING,
+    detail STRING) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
 
 -- Tables: stop here if a table of these names is not a model's.
 SELECT attribute, val, low, high, centre FROM `nb_lenses_bins` WHERE 1 = 0;
@@ -27,12 +31,16 @@ DROP TABLE IF EXISTS `nb_lenses_weights_nbsql_new`;
 DROP TABLE IF EXISTS `nb_lenses_info_nbsql_new`;
 
 -- Tables: new ones, to work in.
-CREATE TABLE `nb_lenses_bins_nbsql_new` (attribute STRING, val STRING, low DOUBLE, high DOUBLE, centre DOUBLE);
-CREATE TABLE `nb_lenses_attrclass_nbsql_new` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE, squares DOUBLE);
-CREATE TABLE `nb_lenses_priors_nbsql_new` (class STRING, class_rank INTEGER, freq DOUBLE, probability DOUBLE);
+CREATE TABLE `nb_lenses_bins_nbsql_new` (attribute STRING, val STRING, low DOUBLE, high DOUBLE,
+    centre DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE `nb_lenses_attrclass_nbsql_new` (attribute STRING, val STRING, given STRING, class STRING, freq DOUBLE, total DOUBLE,
+    squares DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE `nb_lenses_priors_nbsql_new` (class STRING, class_rank INTEGER, freq DOUBLE,
+    probability DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
 CREATE TABLE `nb_lenses_weights_nbsql_new` (attribute STRING, val STRING, given STRING, class STRING, probability DOUBLE, weight DOUBLE, mean DOUBLE,
-    curve DOUBLE);
-CREATE TABLE `nb_lenses_info_nbsql_new` (seq INTEGER, item STRING, name STRING, kind STRING, detail STRING);
+    curve DOUBLE) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+CREATE TABLE `nb_lenses_info_nbsql_new` (seq INTEGER, item STRING, name STRING, kind STRING,
+    detail STRING) DEFAULT COLLATION UTF8_BINARY TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
 
 -- Replace: only a model of the same table and target.
 SELECT 1 FROM `nb_lenses_info` WHERE NOT (CASE WHEN (item = 'format' AND name NOT IN ('1', '2'))

@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 # What a client would alter: its variables start with & or <%, and $$ hides the ends of statements.
 ALTERED_BY_CLIENTS = re.compile(rf"[{CONTROL}&]|<(?=%)|\$(?=\$)")
-# A new table would otherwise take its schema's collation, which may ignore case.
-NO_COLLATION = Sql("DEFAULT_DDL_COLLATION = ''")
 
 
 @functools.cache
@@ -54,6 +52,8 @@ class Snowflake(FoldingDialect):
     mangled = ""  # quote_text has an escape for each
     random = Sql("UNIFORM(0::DOUBLE, 1::DOUBLE, RANDOM())")
     enforces_keys = False
+    views_look_beside_them = True
+    table_options = Sql("DEFAULT_DDL_COLLATION = ''")  # that of its schema may ignore case
     catalog = "snowflake"
     current_schema = Sql("CURRENT_SCHEMA()")
     now = Sql("CURRENT_TIMESTAMP()")
@@ -189,12 +189,11 @@ class Snowflake(FoldingDialect):
 
     @override
     def create_table(self, table: Table, definition: Sql) -> Sql:
-        return super().create_table(table, without_collation(definition))
-
-    @override
-    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
-        exact = {table: without_collation(each) for table, each in definitions.items()}
-        return super().create_missing(exact)
+        """A temporary batch is its session's own, so two runs of --append cannot swap theirs."""
+        if not table.name.endswith("_nbsql_batch"):
+            return super().create_table(table, definition)
+        name = self.identifier(table)
+        return sql("CREATE TEMPORARY TABLE {} {}", name, self.with_options(definition))
 
     @override
     def create_view(self, view: Table, query: Sql, replacing: bool) -> list[Sql]:
@@ -210,12 +209,6 @@ class Snowflake(FoldingDialect):
 
 def varchar(x: Sql) -> Sql:
     return sql("CAST({} AS VARCHAR)", x)
-
-
-def without_collation(definition: Sql) -> Sql:
-    """The option follows a list of columns, but comes before a query."""
-    is_query = definition.startswith("AS")
-    return join([NO_COLLATION, definition] if is_query else [definition, NO_COLLATION], " ")
 
 
 class SnowflakeSession(WarehouseSession):
@@ -249,6 +242,13 @@ class SnowflakeSession(WarehouseSession):
         table = Table((*schema, ""))
         found = self.ask("snowflake/tables", table=table, schema=self.dialect.catalog_schema(table))
         return {ExactName(name): kind.endswith("VIEW") for name, kind in found}
+
+    @override
+    def where_created(self, table: Table) -> Table:
+        """A query also looks in the schema PUBLIC."""
+        if table.schema or not self.driver.schema:
+            return table
+        return Table((ExactName(self.driver.schema), table.name))
 
     @override
     def autocommits(self) -> bool:

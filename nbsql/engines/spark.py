@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import override
 
 from nbsql.data.columns import Table
+from nbsql.errors import Error
 from nbsql.query.dialect import CONTROL, Unnested
 from nbsql.query.facts import Client, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import Sql, join, sql
@@ -25,6 +26,15 @@ class Spark(WritingDialect):
     unnameable = CONTROL + ",;:$"
     mangled = CONTROL + r"\\'$"  # ${name} is substituted even inside a literal
     random = Sql("RAND()")
+
+    @override
+    def quote_name(self, name: str) -> str:
+        if "${" in name:
+            raise Error(
+                f"The name {name!r} holds ${{, which {self.name} takes for a variable even inside"
+                " quotes. Rename it."
+            )
+        return super().quote_name(name)
 
     @override
     def to_text(self, x: Sql) -> Sql:

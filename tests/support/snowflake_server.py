@@ -1,6 +1,7 @@
 """fakesnow on loopback, with a log of its statements. Run by fakesnow's own Python: PORT LOG"""
 
 import json
+import re
 import sys
 
 import uvicorn
@@ -8,8 +9,18 @@ from fakesnow.engine import Session
 from fakesnow.server import create_app
 from fakesnow.wire import connector_api
 
-# fakesnow lacks it, but DuckDB aborts a transaction at an error anyway.
-UNKNOWN_SETTING = "ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE"
+# Where fakesnow departs from Snowflake's manual, and what it is given instead.
+CORRECTIONS = {
+    # It lacks this setting, but DuckDB aborts a transaction at an error anyway.
+    r"(?s)^.*ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;?$": "SELECT 1",
+    # It leaves the views out.
+    r'(?:"\w+"\.)?information_schema\.tables': lambda found: (
+        f"(SELECT table_schema, table_name, table_type FROM {found[0]} UNION ALL"
+        f" SELECT table_schema, table_name, 'VIEW' FROM {found[0].removesuffix('tables')}views)"
+    ),
+    # It cannot parse a fraction of a second of up to nine digits.
+    r"SS\.FF'": "SS.FF6'",
+}
 
 
 def main(port, log):
@@ -17,8 +28,8 @@ def main(port, log):
 
     def logged(session, command, params=None):
         print(json.dumps(command), file=log, flush=True)
-        if command.rstrip(";").endswith(UNKNOWN_SETTING):
-            command = "SELECT 1"
+        for pattern, correction in CORRECTIONS.items():
+            command = re.sub(pattern, correction, command)
         return execute(session, command, params)
 
     Session.execute = logged

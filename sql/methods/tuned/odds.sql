@@ -4,5 +4,4 @@ SELECT {{ key }}, {{ outcome | join }},
   {{ each }} AS o{{ loop.index }},
 {% endfor %}
   best - {{ actual_score }} AS shortfall
-{# Without an alias, BigQuery would take `best` for the whole row. #}
-FROM Best b
+FROM Best
