@@ -4,4 +4,5 @@ SELECT {{ key }}, {{ outcome | join }},
   {{ each }} AS o{{ loop.index }},
 {% endfor %}
   best - {{ actual_score }} AS shortfall
-FROM Best
+{# Without an alias, BigQuery would take `best` for the whole row. #}
+FROM Best b
