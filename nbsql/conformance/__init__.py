@@ -13,9 +13,10 @@ from nbsql.sessions.session import Session
 def run_suite(session: Session) -> list[Finding]:
     dialect = session.dialect
     with session.lock:
-        probed = run_probes(session, basics(dialect)) + run_probes(session, values.probes(dialect))
+        probed = run_probes(session, basics(dialect) + values.probes(dialect))
         checks = [
             values.columns(dialect),
+            articles.lens_counts(dialect),
             articles.lenses(),
             articles.mccaffrey(),
             learning.counts(dialect),

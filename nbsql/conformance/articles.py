@@ -5,23 +5,24 @@ import math
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from nbsql.conformance.rows import TARGET, by_case, constant_source, spec_of
+from nbsql.conformance.rows import TARGET, by_case, cell_name, constant_source, spec_of
 from nbsql.conformance.scoring import (
     CLASS_ROWS,
     Scored,
     Tallies,
     keeps_models,
     model_of,
-    scored,
+    scored_from_counts,
     scored_inline,
+    unless_it_keeps_models,
 )
 from nbsql.data.columns import Kind
-from nbsql.evaluate.queries import with_model
 from nbsql.options import ModelOptions
+from nbsql.pipeline.attr_class import attr_class
 from nbsql.pipeline.bins import Cutting
-from nbsql.pipeline.scorer import Scorer
-from nbsql.query.dialect import Constant
+from nbsql.query.dialect import Constant, Dialect
 from nbsql.query.relation import Relation
+from nbsql.query.source import Source
 from nbsql.sessions.conformance import Answers, Check
 from nbsql.sessions.session import Session
 from nbsql.train.edges import cut
@@ -33,7 +34,6 @@ SUBJECT = {
     "astigmatic": "no",
     "tears": "normal",
 }
-LENS_CLASSES = ["hard", "none", "soft"]
 
 PEOPLE: Tallies = {
     CLASS_ROWS: {"male": 24, "female": 16},
@@ -53,6 +53,45 @@ def products(row: Scored) -> tuple[float | None, ...]:
     return tuple(None if score is None else math.exp(min(score, 700)) for score in row.scores)
 
 
+def lens_records() -> list[dict[str, str]]:
+    with LENSES.open() as file:
+        return list(csv.DictReader(file))
+
+
+def lens_source(dialect: Dialect) -> Source:
+    """The 24 rows, and then subject 99 with no class and with spaces that T-SQL would ignore."""
+    names = [*SUBJECT, "lens"]
+    rows: list[list[Constant]] = [[each[name] for name in names] for each in lens_records()]
+    rows.append([*(f"{value} " for value in SUBJECT.values()), None])
+    kinds: dict[str, Kind] = dict.fromkeys([*SUBJECT, TARGET], "text")
+    return constant_source(dialect, kinds, rows)
+
+
+def lens_tallies() -> Tallies:
+    tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for each in lens_records():
+        for cell in [CLASS_ROWS, *((name, each[name]) for name in SUBJECT)]:
+            tallies[cell][each["lens"]] += 1
+    return tallies
+
+
+def lens_counts(dialect: Dialect) -> Check:
+    """By the article's own query, which scripts use."""
+
+    def ask(session: Session) -> Answers:
+        source = lens_source(dialect)
+        query = attr_class(Relation.of(source), spec_of(source, ModelOptions(TARGET)), bins=None)
+        found = session.rows(query.statement("Check"))
+        return by_case((cell_name(*cell), freq) for *cell, freq in found)
+
+    expected = {
+        cell_name(*cell, label): freq
+        for cell, by_class in lens_tallies().items()
+        for label, freq in by_class.items()
+    }
+    return Check("the SQL article's counts", expected, ask, unless_it_keeps_models(dialect))
+
+
 def lenses() -> Check:
     hard = 4 / 24 * 1 / 4 * 1 / 4 * 0.001 * 4 / 4  # 0.0000104
     none = 15 / 24 * 6 / 15 * 8 / 15 * 7 / 15 * 3 / 15  # 0.012444
@@ -66,39 +105,22 @@ def lenses() -> Check:
 
 
 def score_lenses(session: Session) -> Answers:
-    """Counted, weighed and scored in one statement, where the engine may have to do all that."""
-    with LENSES.open() as file:
-        records = list(csv.DictReader(file))
-    rows: list[list[Constant]] = [[each[name] for name in (*SUBJECT, "lens")] for each in records]
-    rows.append([*(f"{value} " for value in SUBJECT.values()), None])  # T-SQL ignores the space
-    kinds: dict[str, Kind] = dict.fromkeys([*SUBJECT, TARGET], "text")
-    source, options = constant_source(session.dialect, kinds, rows), ModelOptions(TARGET)
-    spec = spec_of(source, options)
-    if keeps_models(session.dialect):
-        model = with_model(Relation.of(source), spec, options)
-        results = scored(session, source, Scorer(spec=spec), LENS_CLASSES, before=model)
-    else:
-        results = scored_inline(session, source, model_of(spec, tallied(records), edges={}))
+    source = lens_source(session.dialect)
+    model = model_of(spec_of(source, ModelOptions(TARGET)), lens_tallies(), edges={})
+    way = scored_from_counts if keeps_models(session.dialect) else scored_inline
+    results = way(session, source, model)
 
-    labels = {number: each["lens"] for number, each in enumerate(records, 1)}
+    labels = {number: each["lens"] for number, each in enumerate(lens_records(), 1)}
     right = [row for row in results if row.id in labels and row.predicted == labels[row.id]]
     found: dict[str, object] = {
         "rows scored": len(results),
         "training rows predicted right": len(right),
     }
     for row in results:
-        if row.id == len(rows):
+        if row.id not in labels:
             found["subject 99"] = row.predicted
             found["its products for hard, none and soft"] = products(row)
     return found
-
-
-def tallied(records: list[dict[str, str]]) -> Tallies:
-    tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for each in records:
-        for cell in [CLASS_ROWS, *((name, each[name]) for name in SUBJECT)]:
-            tallies[cell][each["lens"]] += 1
-    return tallies
 
 
 def mccaffrey() -> Check:

@@ -9,16 +9,15 @@ from nbsql.conformance.scoring import (
     CLASS_ROWS,
     Scored,
     Tallies,
-    keeps_models,
     model_of,
-    scored,
+    scored_by_joins,
+    scored_from_counts,
     scored_inline,
-    weighed,
+    unless_it_keeps_models,
 )
 from nbsql.data.columns import Kind
 from nbsql.model.parameters import Parameters
 from nbsql.options import ModelOptions
-from nbsql.pipeline.scorer import Scorer
 from nbsql.query.dialect import Dialect
 from nbsql.query.source import Source
 from nbsql.sessions.conformance import Answers, Check
@@ -81,24 +80,16 @@ def scoring(dialect: Dialect) -> list[Check]:
     expected = {
         each.name: (each.predicted, each.probability) for each in examples(texts_on(dialect))
     }
-    skipped = None if keeps_models(dialect) else "nbsql keeps no model in this engine's tables."
-    what = "text, NULLs and ties"
+    skipped = unless_it_keeps_models(dialect)
+
+    def check(how: str, way: Way, skipped: str | None = None) -> Check:
+        return Check(f"text, NULLs and ties, {how}", expected, partial(score, way), skipped)
+
     return [
-        Check(f"{what}, scored live", expected, partial(score, scored_inline)),
-        Check(f"{what}, as a view scores", expected, partial(score, by_joins), skipped),
-        Check(f"{what}, as a blind script scores", expected, partial(score, regrouped), skipped),
+        check("scored live", scored_inline),
+        check("as a view scores", scored_by_joins, skipped),
+        check("as a blind script scores", scored_from_counts, skipped),
     ]
-
-
-def by_joins(session: Session, source: Source, model: Parameters) -> list[Scored]:
-    scorer = Scorer(spec=model.spec, classes=model.classes)
-    return scored(session, source, scorer, model.classes, weighed(source.dialect, model))
-
-
-def regrouped(session: Session, source: Source, model: Parameters) -> list[Scored]:
-    """The article's form, in which the engine also ranks the classes."""
-    scorer = Scorer(spec=model.spec)
-    return scored(session, source, scorer, model.classes, weighed(source.dialect, model))
 
 
 def score(way: Way, session: Session) -> Answers:

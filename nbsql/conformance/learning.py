@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from nbsql.conformance.awkward import texts_on
-from nbsql.conformance.rows import TARGET, by_case, constant_source, spec_of
+from nbsql.conformance.rows import TARGET, by_case, cell_name, constant_source, spec_of
 from nbsql.data.columns import Kind
 from nbsql.evaluate.splits import Grouping, Splits, rows_to_split
 from nbsql.model.parameters import Edges
@@ -34,11 +34,6 @@ DEALT = {
     9007199254740993: (200590293, 2),
     9223372036854775806: (1605853779, 2),
 }
-
-
-def cell_name(attribute: str, value: str, label: str) -> str:
-    what = "rows" if attribute == PRIOR else f"{attribute} {value!r}"
-    return f"{what} in class {label!r}"
 
 
 def counted(

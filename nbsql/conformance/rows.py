@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from nbsql.data.columns import Column, Kind
 from nbsql.model.choosing import build_spec
-from nbsql.model.spec import Spec
+from nbsql.model.spec import PRIOR, Spec
 from nbsql.options import ModelOptions, RowOptions
 from nbsql.query.constants import numbers
 from nbsql.query.dialect import Constant, Dialect
@@ -61,6 +61,12 @@ def typed(dialect: Dialect, x: Sql, kind: Kind) -> Sql:
 
 def spec_of(source: Source, options: ModelOptions) -> Spec:
     return build_spec(options, source.name, Column(TARGET, "text"), source.columns, [ID.name])
+
+
+def cell_name(attribute: str, value: str, label: str) -> str:
+    """Of a count."""
+    what = "rows" if attribute == PRIOR else f"{attribute} {value!r}"
+    return f"{what} in class {label!r}"
 
 
 def by_case(answers: Iterable[tuple[str, object]]) -> Answers:

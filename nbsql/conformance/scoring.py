@@ -7,13 +7,16 @@ from typing import NamedTuple
 from nbsql.model.parameters import Counts, Edges, Parameters
 from nbsql.model.spec import NOTHING, PRIOR, Spec
 from nbsql.options import DecisionOptions, ScoreColumns
+from nbsql.pipeline.fit import with_inline_model
 from nbsql.pipeline.priors import priors
 from nbsql.pipeline.scorer import Scorer
 from nbsql.pipeline.shape import COUNT_COLUMNS, Shape
 from nbsql.pipeline.weights import Counted, weights
 from nbsql.predict.fitted import Fitted
 from nbsql.predict.predictions import predictions
+from nbsql.query.constants import Columns
 from nbsql.query.dialect import Dialect
+from nbsql.query.relation import Relation
 from nbsql.query.source import Source
 from nbsql.query.stages import Query
 from nbsql.query.writing import WritingDialect
@@ -32,8 +35,13 @@ class Scored(NamedTuple):
 
 
 def keeps_models(dialect: Dialect) -> bool:
-    """Or else the engine is only read, and never has to work weights out."""
+    """Or else the engine is only read: it gets no scripts or views, and works out no weights."""
     return isinstance(dialect, WritingDialect)
+
+
+def unless_it_keeps_models(dialect: Dialect) -> str | None:
+    """The reason to skip a check of scripts or views."""
+    return None if keeps_models(dialect) else "nbsql keeps no model in this engine's tables."
 
 
 def model_of(spec: Spec, tallies: Tallies, edges: Edges) -> Parameters:
@@ -50,12 +58,25 @@ def scored_inline(session: Session, source: Source, model: Parameters) -> list[S
     return scored(session, source, scorer, model.classes, before=Query(source.dialect))
 
 
-def weighed(dialect: Dialect, model: Parameters) -> Query:
-    """The stages that fill a model's tables from its counts. They stand in for those tables."""
+def scored_by_joins(session: Session, source: Source, model: Parameters) -> list[Scored]:
+    """As a view does. Stages of constants stand in for the model's tables."""
+    tables = with_inline_model(Relation.of(source), Fitted(model).scorer(source, followed=None))
+    scorer = Scorer(spec=model.spec, classes=model.classes)
+    return scored(session, source, scorer, model.classes, before=tables)
+
+
+def scored_from_counts(session: Session, source: Source, model: Parameters) -> list[Scored]:
+    """As blind scripts do: the engine ranks classes, weighs, and scores as the article does."""
     spec, counted = model.spec, Counted()
-    counts = model.counts.rows(with_given=False, with_moments=False)
-    query = Query(dialect).with_constants("AttrClass", Shape.of(spec).only(COUNT_COLUMNS), counts)
-    return weights(priors(query, spec, counted.counts), spec, counted)
+    # Integers, as COUNT gives them, so that a division which rounds will show.
+    columns: Columns = {**Shape.of(spec).only(COUNT_COLUMNS), "freq": "integer"}
+    counts = [
+        (attribute, value, label, int(freq))
+        for (attribute, value, _, label), freq in model.counts.freq.items()
+    ]
+    tables = Query(source.dialect).with_constants("AttrClass", columns, counts)
+    tables = weights(priors(tables, spec, counted.counts), spec, counted)
+    return scored(session, source, Scorer(spec=spec), model.classes, before=tables)
 
 
 def scored(

@@ -34,7 +34,7 @@ class Finding:
     name: str
     status: Status
     mismatches: Sequence[Mismatch] = ()
-    reason: str | None = None  # why it was refused or skipped
+    reason: str | None = None  # why there are no answers to compare
 
     @property
     def failed(self) -> bool:
@@ -61,6 +61,9 @@ class Check:
             found = self.ask(session)
         except Error as failure:
             return Finding(self.name, "refused", reason=str(failure))
+        except (TypeError, ValueError, LookupError) as failure:  # such as NULL for a number
+            reason = f"nbsql could not read the engine's answer: {failure}"
+            return Finding(self.name, "wrong", reason=reason)
         return compared(self.name, self.expected, found)
 
 

@@ -19,9 +19,9 @@ def test_every_executed_engine_passes_by_a_few_selects(any_engine, cli):
     done = cli("check", any_engine.url, "--format", "json", "--verbose")
     assert [each for each in done.json["checks"] if each["result"] in ("wrong", "refused")] == []
     assert (done.status, done.json["passed"]) == (0, True)
-    assert len(done.json["checks"]) >= 21
+    assert len(done.json["checks"]) >= 22
     statements = re.split(r"(?m)^-- \w+: [\d.]+ s$", done.err)[:-1]
-    assert 10 <= len(statements) <= 14
+    assert 9 <= len(statements) <= 14
     assert all(re.match(r"(\s*--.*\n)*\s*(WITH|SELECT)\b", each) for each in statements)
     assert any_engine.tables() == []
 
@@ -29,7 +29,7 @@ def test_every_executed_engine_passes_by_a_few_selects(any_engine, cli):
 def test_the_list_for_people_and_for_programs(cli, monkeypatch, tmp_path):
     done = cli("check", "duckdb://")
     assert (done.status, done.err) == (0, "")
-    assert done.out.startswith("All 23 checks hold on duckdb.")
+    assert done.out.startswith("All 24 checks hold on duckdb.")
     assert re.search(r"(?m)^the SQL article's lenses +holds$", done.out)
 
     sqlite3.connect("shop.db").execute("CREATE TABLE t (x)").connection.close()

@@ -35,12 +35,12 @@ def types(**changed):
 
 # Each of these gives a wrong answer and no error.
 FAULTS = [
-    *fault("duckdb", "base 10", ["natural logarithms", LENSES, VIEW], ln=Sql("LOG")),
+    *fault("duckdb", "base 10", ["natural logarithms", LENSES, BLIND], ln=Sql("LOG")),
     *fault("duckdb", "32 bits", ["64-bit floats", LENSES], types=types(double="FLOAT")),
     *fault(
         "duckdb",
         "a collation survives a cast",
-        ["exact text", COUNTS, LIVE],
+        ["exact text", COUNTS, LIVE, VIEW, BLIND],
         "SET default_collation = 'nocase'",
         exact_string=spelt("{}"),
     ),
@@ -54,13 +54,14 @@ FAULTS = [
             "COALESCE(LIST_POSITION([{}], {}), 1)", self.literals(among), text
         ),
     ),
-    *fault(
-        "duckdb",
-        "words of ASCII",
-        ["words"],
-        letters="a-z0-9",
-    ),
+    *fault("duckdb", "words of ASCII", ["words"], letters="a-z0-9"),
     *fault("sqlite", "integer division", ["64-bit floats", LENSES], types=types(double="NUMERIC")),
+    *fault(
+        "sqlite",
+        "an overflow is NULL",
+        ["64-bit floats", "edges of quantile bins"],
+        quote_float=lambda self, x: Sql("NULL" if x > 1e200 else f"({x!r})"),
+    ),
     *fault("sqlite", "MOD of floats", ["64-bit integers", "splits"], mod=spelt("MOD({}, {})")),
     *fault("sqlite", "text is 0", ["text as numbers"], parse_number=spelt("CAST({} AS REAL)")),
     *fault(
@@ -105,6 +106,7 @@ FAULTS = [
         ["exact text", COUNTS, LIVE],
         to_text=spelt("CONVERT({} USING utf8mb4)"),
     ),
+    *fault("mariadb", "|| is OR", ["literals", COUNTS], concat=spelt("({} || {})")),
     *fault("clickhouse", "0 for NULL", ["NULL for an absent row"], nullable=spelt("{}")),
 ]
 
@@ -130,7 +132,7 @@ def test_a_silent_fault_is_found(any_engine, setting, spellings, caught_by):
 def test_a_refusal_hides_no_other_check(engine):
     result = made_wrong(engine.connect(), ln=Sql("NO_SUCH_LOG")).check()
     assert {each.name: each.status for each in result.failures} == dict.fromkeys(
-        ["natural logarithms", LENSES, VIEW, BLIND], "refused"
+        ["natural logarithms", LENSES, BLIND], "refused"
     )
     assert all("no_such_log" in each.reason.lower() for each in result.failures)
     assert "Refused: natural logarithms" in str(result)
