@@ -228,7 +228,8 @@ class SQLServerSession(AlchemySession):
     def type_names(self, described: Sequence[Described], relation: Sql) -> list[str]:
         """The server is asked, as pymssql has one code for integers, floats and bits."""
         query = statement(self.dialect, "Columns", "engines/no_rows", relation=relation)
-        return [TYPE_NAMES.get(name, name) for (name,) in self.ask("mssql/types", query=query.sql)]
+        names = [str(name) for (name,) in self.ask("mssql/types", query=query.sql)]
+        return [TYPE_NAMES.get(name, name) for name in names]
 
 
 ENGINE = Engine(

@@ -27,7 +27,7 @@ def refuse_unfit_names(dialect: Dialect, statement: Sql) -> None:
     unfit = dialect.client.unfit_for_names
     if not unfit:
         return
-    left, right = dialect.name_quotes
+    left, right = dialect.name_quotes[0], dialect.name_quotes[-1]
     quoted_name = re.compile(rf"\{left}((?:[^\{right}]|\{right}\{right})*)\{right}")
     for piece in statement.split(QUOTED)[1::2]:
         text = unmarked(piece)

@@ -14,6 +14,7 @@ import nbsql
 from nbsql import emit
 from nbsql.engines import named_dialect
 from nbsql.query.sql import unmarked
+from nbsql.query.templates import statement
 
 SHARED = """ABS AVG CAST COALESCE COUNT DENSE_RANK EXP FIRST_VALUE FLOOR LAG LEAD LOWER MAX MIN
     NULLIF RANK REPLACE ROW_NUMBER RTRIM SUM TRIM"""
@@ -78,6 +79,9 @@ def test_microsofts_parser_accepts_the_tsql(scripts, tmp_path):
     db.fit("t", method="tuned", model=tmp_path / "m.json", **options).drift("t")
     db.evaluate("t", method="tan", binning="supervised", **options)
     texts = scripts["mssql"] | dict(enumerate(live.received))
+    texts["kinds"] = statement(
+        db.session.dialect, "", "engines/mssql/types", query="SELECT 'a'"
+    ).sql
     assert {
         name: found for name, text in texts.items() if (found := tsql_parser.errors(text))
     } == {}

@@ -1,12 +1,17 @@
 """What a name means to an engine that folds it, and what a type's name means to nbsql."""
 
 import pytest
+import sqlalchemy as sa
+from conftest import only_on
 
-from nbsql import emit
+from nbsql import Error, emit
 from nbsql.data.columns import ExactName, OwnName, Table, match_name
 from nbsql.data.type_names import column_of
 from nbsql.engines import named_dialect
-from nbsql.query.sql import unmarked
+from nbsql.query.sql import Sql, Statement, unmarked
+from nbsql.sessions.alchemy import AlchemySession
+from nbsql.storage.in_tables import model_name
+from nbsql.storage.tables import ModelTables
 
 
 @pytest.mark.parametrize(
@@ -38,6 +43,23 @@ def test_a_script_for_oracle_keeps_a_name_in_mixed_case():
 
 
 @pytest.mark.parametrize(
+    ("model", "weights"),
+    [
+        ("nb_Orders", '"NB_ORDERS_WEIGHTS"'),
+        (model_name(ExactName("NB_T_INFO")), '"NB_T_WEIGHTS"'),
+        (model_name(ExactName("Churn_info")), '"Churn_weights"'),
+        (Table.parse('"Churn"').name, '"Churn_weights"'),
+    ],
+)
+def test_a_models_tables_are_in_capitals_unless_it_was_found_or_quoted_otherwise(model, weights):
+    oracle = named_dialect("oracle")
+    assert (
+        unmarked(oracle.identifier(ModelTables.of(oracle, Table((model,))).parts["weights"]))
+        == weights
+    )
+
+
+@pytest.mark.parametrize(
     ("kind", "type_names"),
     [
         ("text", "CLOB;NCLOB;STRING;FixedString(3);LowCardinality(Nullable(String));nvarchar(max)"),
@@ -60,3 +82,25 @@ def test_a_wrapper_hides_neither_a_short_float_nor_a_string():
     assert column_of("x", "Nullable(Float32)").form == "float32"
     assert column_of("x", "Nullable(Float64)").form is None
     assert column_of("x", "LowCardinality(Nullable(String))").is_string
+
+
+@only_on("postgresql")
+def test_a_drivers_numbers_for_types_are_read_by_its_own_groups(engine):
+    """psycopg stands for any driver of an engine that has no file."""
+    with engine.alchemy.connect() as connection:
+        session = AlchemySession(connection, True, named_dialect("postgresql"))
+        query = Sql("(SELECT 'a'::text AS a, 1.5::float8 AS b, NOW() AS c, '{}'::json AS d)")
+        kinds = [column.kind for column in session.columns(query, None)]
+    assert kinds == ["text", "number", "timestamp", "other"]
+
+
+def test_a_refused_setting_is_reported_each_time():
+    class Unsettled(AlchemySession):
+        def settings(self, write):
+            return ["SET no_such_thing"]
+
+    with sa.create_engine("sqlite://", poolclass=sa.NullPool).connect() as connection:
+        session = Unsettled(connection, True, named_dialect("sqlite"))
+        for _ in range(2):
+            with pytest.raises(Error, match="syntax error"):
+                session.rows(Statement("Count", "SELECT 1"))

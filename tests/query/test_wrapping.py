@@ -11,6 +11,8 @@ from samples import AWKWARD, MIXED_COLUMNS, flat, mixed
 import nbsql
 from nbsql import emit
 from nbsql.engines import engine_names
+from nbsql.query.sql import Sql
+from nbsql.query.wrapping import wrapped
 
 COLUMNS = {"id": "integer", "city": "text", "zip": "text", "age": "integer", "x": "number"}
 COLUMNS |= {"day": "date", "y": "text"}
@@ -20,9 +22,9 @@ COLUMNS |= {"day": "date", "y": "text"}
 def model_file(tmp_path_factory):
     connection = duckdb.connect()
     connection.execute(
-        "CREATE TABLE t AS SELECT i AS id, 'city ' || i % 100 AS city, 'z' || i % 300 AS zip,"
-        " i % 70 AS age, i / 7 AS x, DATE '2020-01-01' + (i % 900)::INT AS day, 'c' || i % 7 AS y"
-        " FROM range(3000) r(i)"
+        "CREATE TABLE t AS SELECT i AS id, 'city ' || i % 100 AS city, 'z' || i % 140 AS zip,"
+        " i % 70 AS age, i / 7 AS x, DATE '2020-01-01' + (i % 900)::INT AS day, 'c' || i % 5 AS y"
+        " FROM range(1500) r(i)"
     )
     path = tmp_path_factory.mktemp("model") / "m.json"
     nbsql.connect(connection).fit("t", target="y", id="id", model=path, method="tan", bins=30)
@@ -40,9 +42,9 @@ def test_no_line_of_any_script_is_over_160_characters(dialect, model_file):
         emit.update("t", model="m", **blind),
         emit.forget("t", model="m", **blind),
         emit.predict("t", model="m", **blind, **into),
-        emit.explain("t", model="m", **blind),
+        emit.explain("s.t", model="s.m", view="s.v", replace=True, **blind),
         emit.predict("t", model=model_file, probabilities=True, **rows, **into),
-        emit.explain("t", model=model_file, view="v", replace=True, **rows),
+        emit.explain("t", model=model_file, **rows),
         emit.export(dialect=dialect, model="m"),
     ]
     for script in scripts:
@@ -58,7 +60,7 @@ def test_each_lookup_names_its_column_and_an_integer_needs_no_guard(dialect, mod
         assert f"+ /* {name} */ " in script
     assert "-1e+308" not in script
     if dialect != "sqlite":  # whose cells can be of any type
-        guarded = re.findall(r"ABS\((.*?)\) <\s+(?:\w+\(')?1e\+?308", script)
+        guarded = re.findall(r"ABS\((.*?)\) <\s+[\w(']*?1e\+?308", script)
         assert guarded and not [x for x in guarded if "age" in x.lower()]
 
 
@@ -75,6 +77,12 @@ def test_a_wrapped_script_gives_the_live_scores(engine):
     script = emit.predict("t", source=db, id="id", inline=True, into="scores")
     assert engine.run_script(script)[0]
     assert flat(sorted(engine.sql("SELECT * FROM scores"))) == approx(flat(live), abs=1e-9)
+
+
+def test_no_line_ends_in_a_sign_that_sqlplus_acts_on():
+    words = [letter * 170 for letter in "abc"]
+    lines = wrapped(Sql("{} / {} - {}".format(*words))).split("\n")
+    assert [line.strip() for line in lines] == [words[0], f"/ {words[1]}", f"- {words[2]}"]
 
 
 @pytest.mark.parametrize("opening", ["", "-- from a file\n", "/* a note */ "])
