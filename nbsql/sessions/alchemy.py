@@ -31,7 +31,7 @@ def complaint_of(failure: Exception, url: sa.URL) -> str:
     message = str(getattr(status, "errorMessage", None) or getattr(cause, "message", None) or cause)
     secrets = [url.password] if url.password else []
     for name, value in url.query.items():
-        if value and re.search("pass|pwd|token|odbc|base64", name, re.IGNORECASE):
+        if value and re.search("pass|pwd|token|secret|key|odbc|base64", name, re.IGNORECASE):
             secrets.append(str(value))
     for secret in secrets:
         message = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", message)
