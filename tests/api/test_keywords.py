@@ -67,5 +67,7 @@ def test_export_declares_the_options_of_its_request():
 def test_a_database_shows_only_its_verbs_and_connection():
     with nbsql.connect("sqlite://") as db:
         public = {name for name in dir(db) if not name.startswith("_")}
-    verbs = "fit evaluate predict explain drift update forget model models show export drop close"
+    verbs = (
+        "check fit evaluate predict explain drift update forget model models show export drop close"
+    )
     assert public == {*verbs.split(), "reader", "session"}
