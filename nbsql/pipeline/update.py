@@ -65,7 +65,7 @@ def judged[AnyQuery: Query](
     class_number = None
     if spec.target_kind == "text" or spec.long:  # other kinds have one spelling for each class
         is_prior = sql("attribute = {}", dialect.literal(PRIOR))
-        class_number = only_if(is_prior, dialect.parse_number(Sql("class")))
+        class_number = only_if(is_prior, dialect.partitionable(dialect.parse_number(Sql("class"))))
     return query.add(
         "Judged",
         "pipeline/update/judged",

@@ -91,7 +91,7 @@ def probability(query: Query, spec: Spec, shape: Shape, rule: str, alpha: float)
 def gaussians[AnyQuery: Query](query: AnyQuery, spec: Spec, shape: Shape) -> AnyQuery:
     names = spec.treated("gaussian")
     query = query.add("Moments", "pipeline/weights/moments", shape=shape, gaussians=names)
-    variance = query.dialect.greatest([Sql("COALESCE(within, overall)"), Sql("overall * 1e-9")])
+    variance = query.dialect.greatest([Sql("COALESCE(in_class, overall)"), Sql("overall * 1e-9")])
     return query.add("Gaussians", "pipeline/weights/gaussians", floored_variance=variance)
 
 

@@ -190,6 +190,10 @@ class Dialect:
         """For an engine whose sums can be unsigned, and then share no type with others."""
         return x
 
+    def partitionable(self, double: Sql) -> Sql:
+        """Something that is equal where it is, and that a window can be partitioned by."""
+        return double
+
     def to_date(self, text: Sql) -> Sql:
         return sql("CAST({} AS DATE)", text)
 
