@@ -23,7 +23,8 @@ def bin_of(
         conditions.append(dialect.is_number(cell.value))  # once, and not for each edge
         x = dialect.to_double(cell.value)
     else:
-        x = cell.double() if column.holds_text else cell.value
+        needs_cast = column.holds_text or dialect.narrows_float_literals
+        x = cell.double() if needs_cast else cell.value
     if cell.may_not_be_finite or column.loose:
         # ABS overflows on the least value of an integer type.
         may_be_integer = column.declared and x == cell.value

@@ -61,6 +61,7 @@ class Dialect:
     can_materialize = False  # WITH takes AS MATERIALIZED and AS NOT MATERIALIZED
     has_empty_text = True  # or else '' is NULL
     can_nest_with = True  # a subquery may have a WITH of its own
+    narrows_float_literals = False  # to the type of a decimal that they are compared with
     left_joins_need_equality = False  # between the two sides, among their conditions
     row_id = Sql()  # a cheap integer that names a row of a base table
     random = Sql()  # from 0 to 1, anew for each row
