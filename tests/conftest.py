@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import logging
@@ -12,6 +13,10 @@ import pytest
 from nbsql.cli import main
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all the modules and tests again
 
 
 def marks(name):

@@ -9,6 +9,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from datetime import date, datetime
 from http.client import HTTPConnection
@@ -56,7 +57,7 @@ class Engine:
             self.url = f"{name}:///{self.path}"
             self.client = [shutil.which(name + "3" * (name == "sqlite"), path=tools()), "-bail"]
             self.client.append(str(self.path))
-            self.sql("CREATE TABLE start (x INTEGER)", "DROP TABLE start")
+            self.path.write_bytes(empty_database(name))
             return
         url = sa.make_url(URLS[name])
         self.server = sa.create_engine(url, poolclass=sa.NullPool)
@@ -145,18 +146,38 @@ class Engine:
             "timestamp": "DATETIME" if self.mysql else "TIMESTAMP",
         }
         declared = ", ".join(f"{self.quote(c)} {types.get(t, t)}" for c, t in columns.items())
-        self.sql(f"CREATE TABLE {self.quote(name)} ({declared})")
-        self.insert(name, rows)
+        create = f"CREATE TABLE {self.quote(name)} ({declared})"
+        if self.name in EMBEDDED:  # opening DuckDB takes longer than filling the table
+            self.sql(create, *self.inserts(name, rows))
+        else:
+            self.sql(create)
+            self.insert(name, rows)
         return name
 
     def insert(self, name, rows):
+        rows = list(rows)
+        if self.name == "trino" and len(rows) > 20:
+            self.sql(self.insert_as_json(name, rows))
+        else:
+            self.sql(*self.inserts(name, rows))
+
+    def inserts(self, name, rows):
         values = [f"({', '.join(map(self.literal, row))})" for row in rows]
         step = 1 if self.name == "firebird" else 2000
-        self.sql(
-            *(
-                f"INSERT INTO {self.quote(name)} VALUES {', '.join(values[start : start + step])}"
-                for start in range(0, len(values), step)
-            )
+        return [
+            f"INSERT INTO {self.quote(name)} VALUES {', '.join(values[start : start + step])}"
+            for start in range(0, len(values), step)
+        ]
+
+    def insert_as_json(self, name, rows):
+        """Trino takes seconds to plan a few hundred rows of VALUES."""
+        texts = [[None if self.literal(x) == "NULL" else str(x) for x in row] for row in rows]
+        packed = json.dumps(texts).replace("'", "''")
+        columns = self.sql(f"DESCRIBE {self.quote(name)}")
+        cells = ", ".join(f"CAST(r[{n}] AS {each[1]})" for n, each in enumerate(columns, 1))
+        return (
+            f"INSERT INTO {self.quote(name)} SELECT {cells}"
+            f" FROM UNNEST(CAST(JSON_PARSE('{packed}') AS ARRAY(ARRAY(VARCHAR)))) u (r)"
         )
 
     def listing(self):
@@ -314,6 +335,16 @@ def clickhouse_client(host, port, user):
     import clickhouse_connect
 
     return clickhouse_connect.get_client(host=host, port=port, username=user)
+
+
+@functools.cache
+def empty_database(name):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"scratch.{name}")
+        with closing((duckdb if name == "duckdb" else sqlite3).connect(str(path))) as connection:
+            connection.execute("CREATE TABLE start (x INTEGER)")
+            connection.execute("DROP TABLE start")
+        return path.read_bytes()
 
 
 def tools():
