@@ -3,7 +3,7 @@
 from nbsql.pipeline import softmax
 from nbsql.query.expressions import aliased, case, choose
 from nbsql.query.relation import Relation
-from nbsql.query.sql import Sql, join, sql
+from nbsql.query.sql import Piece, Sql, join, sql
 
 CHOSEN = Sql("chosen")  # the winner's rank, even where --threshold withholds it
 
@@ -18,12 +18,19 @@ def score_at(place: int) -> Sql:
     return sql("place{}_score", place)
 
 
+def is_one_of(rank: Piece, columns: list[Sql]) -> Sql:
+    """ClickHouse would take a lone name after IN for a table's."""
+    if len(columns) == 1:
+        return sql("{} = {}", rank, columns[0])
+    return sql("{} IN ({})", rank, join(columns))
+
+
 def from_likeliest(rows: Relation, places: int) -> Relation:
     """The article's form, whose Odds lists the likeliest classes. The chosen one may be any."""
     columns = {}
     for place in range(2, places + 1):
-        earlier = join(sql("likeliest{}", number) for number in range(1, place))
-        has_passed_chosen = sql("{} IN ({})", CHOSEN, earlier)
+        earlier = [sql("likeliest{}", number) for number in range(1, place)]
+        has_passed_chosen = is_one_of(CHOSEN, earlier)
         for name, suffix in (rank_at(place), Sql()), (score_at(place), Sql("_score")):
             own, before = (sql("likeliest{}{}", number, suffix) for number in (place, place - 1))
             columns[name] = case([(has_passed_chosen, own)], otherwise=before)
@@ -40,9 +47,9 @@ def from_scores(rows: Relation, places: int, classes: int) -> Relation:
 
     lowest = dialect.literal(softmax.LOWEST)
     for place in range(2, places + 1):
-        earlier = join(rank_at(number) for number in range(1, place))
+        earlier = [rank_at(number) for number in range(1, place)]
         left = [
-            case([(sql("{} IN ({})", rank, earlier), lowest)], otherwise=score)
+            case([(is_one_of(rank, earlier), lowest)], otherwise=score)
             for rank, score in enumerate(scores, 1)
         ]
         best_left = rows.render(
