@@ -49,7 +49,7 @@ SELECT 1 FROM "nb_lenses_info" WHERE NOT (CASE WHEN (item = 'format' AND name NO
   OR (item = 'source' AND name <> 'lenses') OR (item = 'target' AND name <> 'lens')
   THEN throwIf(NOT ignore(materialize(seq)), 'nbsql: That model is of another table, target or format. Add --replace to overwrite it. #') ELSE 1 END = 1);
 
-INSERT INTO "nb_lenses_attrclass_nbsql_new" (attribute, val, class, freq)
+INSERT INTO "nb_lenses_attrclass_nbsql_new" (attribute, val, class, freq) SETTINGS insert_null_as_default = 0, insert_deduplicate = 0
 WITH
 -- RawData: the rows that have a class.
 RawData AS (
@@ -80,7 +80,7 @@ SELECT attribute, val, nbsql_class AS class, COUNT(*) AS freq
 FROM Cells WHERE val IS NOT NULL
 GROUP BY attribute, val, nbsql_class;
 
-INSERT INTO "nb_lenses_priors_nbsql_new" (class, class_rank, freq, probability)
+INSERT INTO "nb_lenses_priors_nbsql_new" (class, class_rank, freq, probability) SETTINGS insert_null_as_default = 0, insert_deduplicate = 0
 -- Priors: P(class), and the order that settles ties.
 SELECT class, ROW_NUMBER() OVER (ORDER BY class) AS class_rank, freq,
   CAST(freq AS Nullable(Float64)) / SUM(freq) OVER () AS probability
@@ -90,7 +90,7 @@ FROM "nb_lenses_attrclass_nbsql_new" WHERE attribute = '(prior)';
 SELECT 1 FROM (SELECT COUNT(*) AS n FROM "nb_lenses_priors_nbsql_new") k WHERE CASE WHEN n BETWEEN 2 AND 500 THEN 1
   ELSE throwIf(NOT ignore(materialize(n)), 'nbsql: The rows are empty, or do not hold from 2 to 500 classes. #') END = 0;
 
-INSERT INTO "nb_lenses_weights_nbsql_new" (attribute, val, class, probability, weight)
+INSERT INTO "nb_lenses_weights_nbsql_new" (attribute, val, class, probability, weight) SETTINGS insert_null_as_default = 0, insert_deduplicate = 0
 WITH
 -- Grid: how often every known value was `seen` with every class, even never, and `pooled` over all classes.
 Grid AS (
@@ -118,7 +118,7 @@ SELECT '(prior)' AS attribute, '-' AS val, class, probability, LN(probability) A
 UNION ALL SELECT attribute, val, class, probability, LN(probability) FROM Smoothed;
 
 -- Info: what nbsql needs to open the model. Other SQL checks its layout digests.
-INSERT INTO "nb_lenses_info_nbsql_new" (seq, item, name, kind, detail)
+INSERT INTO "nb_lenses_info_nbsql_new" (seq, item, name, kind, detail) SETTINGS insert_null_as_default = 0, insert_deduplicate = 0
 SELECT * FROM VALUES('seq Int64, item Nullable(String), name Nullable(String), kind Nullable(String), detail Nullable(String)',
   (0, 'format', '1', '-', '{"smoothing": "floor"}'),
   (1, 'source', 'lenses', NULL, NULL),
