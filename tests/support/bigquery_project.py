@@ -71,9 +71,12 @@ class Statement:
         if kind == "CreateView":
             self.context = replace(self.context, dataset=None, dry_run=True)
         self.inputs = {path: self.read(path) for path in g.table_names(self.sql)}
+        if kind == "Query" and not self.context.dry_run:
+            columns, rows = g.evaluate(self.sql, self.inputs)
+            return Relation(with_legal_names(columns), rows)
         self.resolved = g.analyse(self.sql, self.inputs)
         if kind == "Query":
-            return self.result(self.tree)
+            return Relation(self.output_columns())
         if kind == "CreateView" or not self.context.dry_run:
             getattr(self, re.sub(r"\B(?=[A-Z])", "_", kind).lower())()
         return None
@@ -114,19 +117,19 @@ class Statement:
         return table
 
     def rows(self, query):
-        return [] if self.context.dry_run else g.evaluate(query, self.inputs)
+        return [] if self.context.dry_run else g.evaluate(query, self.inputs)[1]
 
-    def result(self, query):
+    def output_columns(self):
         outputs = g.field(self.resolved, "output_column_list")
         columns = [
             SimpleColumnProto(
-                name=re.sub(r"^\$col(\d+)", r"f\1_", each.name),
+                name=each.name.replace("$", ""),
                 type=each.column.type,
                 **collated(collation_of(each.column)),
             )
             for each in outputs
         ]
-        return Relation(with_legal_names(columns), self.rows(self.text(query)))
+        return with_legal_names(columns)
 
     # ---- DDL ----
 
@@ -158,7 +161,7 @@ class Statement:
         query = g.field(self.tree, "query")
         if len(self.text(query)) > LONGEST_VIEW:
             raise RefusalError("The view is too large.")
-        view = replace(self.result(query), view=self.text(query))
+        view = Relation(self.output_columns(), view=self.text(query))
         self.create(self.key(g.field(self.resolved, "name_path")), view)
 
     def drop(self):
@@ -243,7 +246,8 @@ def fitted(row, columns):
 
 
 def with_legal_names(columns):
-    for column in columns:
+    for place, column in enumerate(columns):
+        column.name = column.name or f"f{place}_"
         for character in set(column.name) - set(" &%=+:'<>#|"):
             if not unicodedata.category(character).startswith(("L", "N", "M", "Pc", "Pd")):
                 raise RefusalError(f'Invalid field name "{column.name}".')

@@ -131,7 +131,7 @@ def analyse(statement, tables):
 
 
 def evaluate(query, tables):
-    """Its rows, as lists of values."""
+    """Its columns, and its rows as lists of values."""
     # Rows can be given only to tables at the catalog's root, so each path becomes one name.
     for path in tables:
         spelt = r"\.".join(f"`?{re.escape(part)}`?" for part in path)
@@ -149,7 +149,7 @@ def evaluate(query, tables):
         options=OPTIONS,
         table_content=content,
     )
-    return [list(row.cell) for row in response.content.table_data.row]
+    return response.prepared.columns, [list(row.cell) for row in response.content.table_data.row]
 
 
 # ---- Trees. A node is wrapped once for each of its base classes, and holds each as `parent`. ----
