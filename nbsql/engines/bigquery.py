@@ -13,9 +13,9 @@ from nbsql.errors import Error, UsageError
 from nbsql.query.constants import bracketed
 from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
-from nbsql.query.sql import QUOTED, Sql, Statement, finish, indent, join, sql, unmarked
+from nbsql.query.sql import QUOTED, Sql, Statement, finish, join, sql, unmarked
 from nbsql.query.templates import statement
-from nbsql.query.writing import WritingDialect, in_brackets, with_stages
+from nbsql.query.writing import WritingDialect, in_brackets
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.session import Ending
 from nbsql.sessions.streams import Row
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 LONGEST_VIEW = 256_000
 NAME_WITHOUT_DATASET = re.compile(rf"(?:FROM|JOIN) {QUOTED}`([^`]+)`{QUOTED}")
-# A new table would otherwise take its dataset's collation, which may ignore case.
-EXACT = Sql("DEFAULT COLLATE ''")
 
 COLUMN_TYPES: dict[ColumnType, Sql] = {
     "text": Sql("STRING"),
@@ -56,7 +54,18 @@ def quoted(text: str, quote: str) -> str:
     return quote + re.sub(f"[{CONTROL}]", lambda found: f"\\x{ord(found[0]):02x}", text) + quote
 
 
-class BigQuery(WritingDialect, adds_facts=True):
+def in_full(table: Table, home: tuple[str, ...]) -> Table:
+    """A view cannot rely on the default dataset, so a connection names every table in full."""
+    missing = 3 - len(table.parts)
+    if home and missing > len(home):
+        raise UsageError(
+            f"BigQuery needs a dataset for {table}. Write DATASET.NAME for each table and model,"
+            f" or connect to bigquery://{home[0]}/DATASET."
+        )
+    return Table((*home[:missing], *table.parts))
+
+
+class BigQuery(WritingDialect):
     name = "bigquery"
     types = Types(double="FLOAT64", bigint="INT64", key="STRING", long_text="STRING")
     limits = Limits(name_bytes=300, statement_length=1_024_000, rows_per_insert=5000)
@@ -71,6 +80,7 @@ class BigQuery(WritingDialect, adds_facts=True):
     compares_rows = False
     delete_needs_where = True
     enforces_keys = False
+    table_options = Sql("DEFAULT COLLATE ''")  # not the dataset's, which may ignore case
     random = Sql("RAND()")
     now = Sql("CURRENT_TIMESTAMP()")
 
@@ -79,19 +89,9 @@ class BigQuery(WritingDialect, adds_facts=True):
 
     # ---- Names and literals ----
 
-    def in_full(self, table: Table) -> Table:
-        """A view cannot rely on the default dataset, so a connection names every table in full."""
-        missing = 3 - len(table.parts)
-        if self.home and missing > len(self.home):
-            raise UsageError(
-                f"BigQuery needs a dataset for {table}. Write DATASET.NAME for each table and"
-                f" model, or connect to bigquery://{self.home[0]}/DATASET."
-            )
-        return Table((*self.home[:missing], *table.parts))
-
     @override
     def identifier(self, name: str | Table) -> Sql:
-        return super().identifier(self.in_full(name) if isinstance(name, Table) else name)
+        return super().identifier(in_full(name, self.home) if isinstance(name, Table) else name)
 
     @override
     def quote_name(self, name: str) -> str:
@@ -218,19 +218,6 @@ class BigQuery(WritingDialect, adds_facts=True):
     # ---- Writing ----
 
     @override
-    def create_from(self, table: Table, stages: Sequence[Sql], select: Sql) -> Sql:
-        return self.create_table(table, sql("{} AS\n{}", EXACT, with_stages(stages, select)))
-
-    @override
-    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
-        return super().create_missing(
-            {
-                table: sql("{} {}", each, EXACT) if each.startswith("(") else each
-                for table, each in definitions.items()
-            }
-        )
-
-    @override
     def create_view(self, view: Table, query: Sql, replacing: bool) -> list[Sql]:
         if bare := NAME_WITHOUT_DATASET.search(query):
             raise UsageError(
@@ -314,6 +301,7 @@ class BigQuerySession(WarehouseSession):
         home = (project, driver.dataset_id) if driver.dataset_id else (project,)
         super().__init__(connection, owned, at_home(home))
         self.open_transaction: Transaction | None = None
+        self.plain_tables: set[Sql] = set()  # relations that are known to read nothing else
 
     # ---- Jobs ----
 
@@ -341,7 +329,7 @@ class BigQuerySession(WarehouseSession):
 
     def dry_run(self, query: Statement) -> Any:
         """A job that is only planned, and costs nothing."""
-        with self.translating(query.stage):
+        with self.running(query):
             return self.start(query.sql, dry_run=True)
 
     @override
@@ -383,7 +371,7 @@ class BigQuerySession(WarehouseSession):
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         if not schema and len(self.dialect.home) < 2:
             return {}
-        dataset = ".".join(self.dialect.in_full(Table((*schema, ""))).schema)
+        dataset = ".".join(in_full(Table((*schema, "")), self.dialect.home).schema)
         with self.translating("Catalog"):
             listed = self.client.list_tables(dataset, page_size=1000)
             return {each.table_id: each.table_type.endswith("VIEW") for each in listed}
@@ -393,8 +381,9 @@ class BigQuerySession(WarehouseSession):
         """A table may refuse a query that has no partition filter. A view's schema may be stale."""
         if table:
             with self.translating("Columns"):
-                found = self.client.get_table(str(self.dialect.in_full(table)))
+                found = self.client.get_table(str(in_full(table, self.dialect.home)))
             if found.table_type == "TABLE":
+                self.plain_tables.add(relation)
                 return [column_of(field) for field in found.schema]
         probe = statement(self.dialect, "Columns", "engines/no_rows", relation=relation)
         return [column_of(field) for field in self.dry_run(probe).schema]
@@ -406,8 +395,12 @@ class BigQuerySession(WarehouseSession):
     @override
     def reads(self, relation: Sql, table: Table) -> bool:
         """The plan lists the tables behind any views."""
-        job = self.dry_run(finish("Catalog", sql("SELECT * FROM {} t", indent(relation))))
-        return str(self.dialect.in_full(table)) in map(str, job.referenced_tables)
+        if relation in self.plain_tables:  # which might refuse a query without a partition filter
+            return relation == self.dialect.identifier(table)
+        job = self.dry_run(finish("Catalog", sql("SELECT * FROM {} t", relation)))
+        return str(in_full(table, self.dialect.home)) in map(str, job.referenced_tables)
 
 
-ENGINE = Engine(dialect=BigQuery(), driver="bigquery", extra="bigquery", session=BigQuerySession)
+ENGINE = Engine(dialect=BigQuery(), driver="bigquery", extra="bigquery", session=BigQuerySession,
+    connect_args={"prefer_bqstorage_client": False},  # or it warns that that client is missing
+)

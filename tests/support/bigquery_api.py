@@ -22,6 +22,7 @@ class Service:
         self.jobs = {}
         self.cancelled = []
         self.before_job = lambda sql: None  # a test can raise RefusalError here
+        self.before_results = lambda: None  # while the client waits for a job
 
     def answer(self, method, path, query, body):
         routes = {
@@ -94,6 +95,7 @@ class Service:
         return {"job": self.jobs[id][0]}
 
     def results(self, id, query):
+        self.before_results()
         job, result = self.jobs[id]
         if result is None:
             raise RefusalError(job["status"]["errorResult"]["message"])

@@ -9,8 +9,10 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 
 import googlesql as g
+import sqlglot
 from bigquery_values import type_name
 from googlesql import RefusalError
+from sqlglot import exp
 from zetasql.wasi._pb2.zetasql.public.simple_table_pb2 import SimpleColumnProto
 from zetasql.wasi._pb2.zetasql.public.value_pb2 import ValueProto
 
@@ -70,6 +72,7 @@ class Statement:
             raise RefusalError("DDL statements are not supported in a transaction.")
         if kind == "CreateView":
             self.context = replace(self.context, dataset=None, dry_run=True)
+        refuse_unplannable_joins(self.sql)
         self.inputs = {path: self.read(path) for path in g.table_names(self.sql)}
         if kind == "Query" and not self.context.dry_run:
             columns, rows = g.evaluate(self.sql, self.inputs)
@@ -223,6 +226,29 @@ class Statement:
         values = ", ".join(map(self.text, inserting.action.insert_row.values))
         rows = self.rows(f"SELECT {values} FROM {self.text(self.tree.table_expression)}")
         self.keep(self.widened(self.resolved.when_clause_list[1].insert_column_list, rows))
+
+
+def refuse_unplannable_joins(statement):
+    """The language has them, but the service does not run them."""
+    if "LEFT JOIN" not in statement:
+        return
+    for join in sqlglot.parse_one(statement, "bigquery").find_all(exp.Join):
+        condition = join.args.get("on")
+        if condition and condition.find(exp.Select):
+            raise RefusalError("Unsupported subquery with table in join predicate.")
+        if join.side:
+            parts = condition.flatten() if isinstance(condition, exp.And) else [condition]
+            if not any(links(part, join.alias_or_name) for part in parts):
+                raise RefusalError("LEFT OUTER JOIN needs an equality of fields from both sides.")
+
+
+def links(condition, joined):
+    """Whether it sets something of the joined table equal to something of the others."""
+    if not isinstance(condition, exp.EQ):
+        return False
+    sides = condition.left, condition.right
+    origins = [{each.table == joined for each in side.find_all(exp.Column)} for side in sides]
+    return origins in ([{True}, {False}], [{False}, {True}])
 
 
 def collation_of(column):
