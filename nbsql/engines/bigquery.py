@@ -204,6 +204,10 @@ class BigQuery(WritingDialect):
         return Dialect.mod(self, x, divisor)
 
     @override
+    def partitionable(self, double: Sql) -> Sql:
+        return self.to_text(double)
+
+    @override
     def count_roughly(self, x: Sql) -> Sql:
         return sql("APPROX_COUNT_DISTINCT({})", x)
 
@@ -401,6 +405,10 @@ class BigQuerySession(WarehouseSession):
         return str(in_full(table, self.dialect.home)) in map(str, job.referenced_tables)
 
 
-ENGINE = Engine(dialect=BigQuery(), driver="bigquery", extra="bigquery", session=BigQuerySession,
+ENGINE = Engine(
+    dialect=BigQuery(),
+    driver="bigquery",
+    extra="bigquery",
+    session=BigQuerySession,
     connect_args={"prefer_bqstorage_client": False},  # or it warns that that client is missing
 )

@@ -66,7 +66,9 @@ class Service:
     def context_of(self, job):
         settings = job["configuration"]["query"]
         location = job["jobReference"].get("location") or "US"
-        properties = {each["key"]: each["value"] for each in settings.get("connectionProperties", [])}
+        properties = {
+            each["key"]: each["value"] for each in settings.get("connectionProperties", [])
+        }
         if "session_id" in properties:
             if (properties["session_id"], location) not in self.sessions:
                 raise RefusalError(f"Not found: Session in location {location}")
@@ -84,7 +86,9 @@ class Service:
         reference = job["jobReference"]
         reference["location"] = reference.get("location") or min(places, default="US")
         if places - {reference["location"]}:
-            raise RefusalError(f"Not found: Dataset was not found in location {reference['location']}")
+            raise RefusalError(
+                f"Not found: Dataset was not found in location {reference['location']}"
+            )
         job["statistics"]["query"] = {
             "schema": schema(result),
             "referencedTables": [table_reference(*key) for key in context.referenced],
@@ -115,7 +119,9 @@ class Service:
     def list_tables(self, dataset):
         if dataset not in self.project.datasets:
             raise RefusalError(f"Not found: Dataset {PROJECT}:{dataset}")
-        return {"tables": [self.get_table(*key) for key in self.project.tables if key[0] == dataset]}
+        return {
+            "tables": [self.get_table(*key) for key in self.project.tables if key[0] == dataset]
+        }
 
     def get_table(self, dataset, name):
         table = self.project.tables.get((dataset, name))
@@ -142,7 +148,9 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         try:
             status = 200
-            answer = self.server.service.answer(self.command, address.path, parse_qs(address.query), body)
+            answer = self.server.service.answer(
+                self.command, address.path, parse_qs(address.query), body
+            )
         except Exception as failure:  # a fault of ours too, or the client would keep trying
             message = str(failure) if isinstance(failure, RefusalError) else repr(failure)
             status = 404 if message.startswith("Not found") else 400
@@ -154,7 +162,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(text)
 
-    do_POST = do_GET  # noqa: N815
+    do_POST = do_GET
 
     def log_message(self, *arguments):
         pass

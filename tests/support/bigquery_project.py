@@ -71,6 +71,7 @@ class Statement:
         if kind.startswith(("Create", "Drop", "Alter")) and self.context.uncommitted is not None:
             raise RefusalError("DDL statements are not supported in a transaction.")
         if kind == "CreateView":
+            self.view_key = self.key_of(g.field(self.tree, "name"))
             self.context = replace(self.context, dataset=None, dry_run=True)
         refuse_unplannable_joins(self.sql)
         self.inputs = {path: self.read(path) for path in g.table_names(self.sql)}
@@ -140,7 +141,9 @@ class Statement:
         old = self.tables.get(key)
         if old and g.field(self.tree, "is_if_not_exists"):
             return
-        if old and not (g.field(self.tree, "is_or_replace") and bool(old.view) == bool(relation.view)):
+        if old and not (
+            g.field(self.tree, "is_or_replace") and bool(old.view) == bool(relation.view)
+        ):
             raise RefusalError(f"Already Exists: Table {PROJECT}:{'.'.join(key)}")
         self.tables[key] = relation
 
@@ -158,20 +161,24 @@ class Statement:
             collation = collated(collation_of(each.column) or inherited)
             columns.append(SimpleColumnProto(name=each.name, type=each.type, **collation))
         rows = self.rows(self.text(self.tree.query)) if self.tree.HasField("query") else []
-        self.create(key, Relation(with_legal_names(columns), [fitted(row, columns) for row in rows]))
+        self.create(
+            key, Relation(with_legal_names(columns), [fitted(row, columns) for row in rows])
+        )
 
     def create_view(self):
         query = g.field(self.tree, "query")
         if len(self.text(query)) > LONGEST_VIEW:
             raise RefusalError("The view is too large.")
         view = Relation(self.output_columns(), view=self.text(query))
-        self.create(self.key(g.field(self.resolved, "name_path")), view)
+        self.create(self.view_key, view)
 
     def drop(self):
         key = self.key(self.resolved.name_path)
         if key not in self.tables and self.resolved.is_if_exists:
             return
-        if key not in self.tables or bool(self.tables[key].view) != (self.resolved.object_type == "VIEW"):
+        if key not in self.tables or bool(self.tables[key].view) != (
+            self.resolved.object_type == "VIEW"
+        ):
             raise RefusalError(f"Not found: {self.resolved.object_type} {key[1]}")
         del self.tables[key]
 
@@ -207,8 +214,7 @@ class Statement:
             rows = self.rows(self.text(self.tree.query))
         else:  # the analyser has made each of the VALUES a literal of its column's type
             rows = [
-                [g.field(each.value, "value").value for each in row.value_list]
-                for row in self.resolved.row_list
+                [literal(each.value) for each in row.value_list] for row in self.resolved.row_list
             ]
         added = self.widened(self.resolved.insert_column_list, rows)
         self.keep(self.tables[self.target()].rows + added)
@@ -249,6 +255,12 @@ def links(condition, joined):
     sides = condition.left, condition.right
     origins = [{each.table == joined for each in side.find_all(exp.Column)} for side in sides]
     return origins in ([{True}, {False}], [{False}, {True}])
+
+
+def literal(node):
+    """Its value, past the cast that gives it a column's collation."""
+    node = g.specific(node)
+    return literal(node.expr) if g.kind(node) == "ResolvedCast" else node.value.value
 
 
 def collation_of(column):

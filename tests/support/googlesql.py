@@ -85,7 +85,9 @@ class Module:
         try:
             if not answer:
                 failure = self.run("wasm_get_last_error"), self.run("wasm_get_last_error_size")
-                raise RefusalError(re.sub(r"^Code: \d+, Message: ", "", self.read(*failure).decode()))
+                raise RefusalError(
+                    re.sub(r"^Code: \d+, Message: ", "", self.read(*failure).decode())
+                )
             response = self.read(answer, int.from_bytes(self.read(size, 4), "little"))
             return getattr(service, f"{method}Response").FromString(response)
         finally:
@@ -104,7 +106,9 @@ def parse(script):
 
 def table_names(statement):
     """The path of each table that it reads or changes."""
-    found = module().call("ExtractTableNamesFromStatement", sql_statement=statement, options=LANGUAGE)
+    found = module().call(
+        "ExtractTableNamesFromStatement", sql_statement=statement, options=LANGUAGE
+    )
     return [tuple(name.table_name_segment) for name in found.table_name]
 
 

@@ -7,7 +7,6 @@ from decimal import Decimal
 import engines
 import pytest
 import tricky_text
-from bigquery_stand_in import bigquery  # noqa: F401
 from pytest import approx
 from samples import LENS_COLUMNS, LENSES, MIXED_COLUMNS, PAIRED, mixed, paired
 from scripted_figures import script_figures
@@ -15,6 +14,7 @@ from scripted_figures import script_figures
 import nbsql
 from nbsql.engines import named_dialect
 
+pytest_plugins = ["bigquery_stand_in"]
 pytestmark = pytest.mark.stand_in
 
 # No column there can have a double quote or a backslash in its name.
@@ -51,7 +51,9 @@ def both(bigquery, tmp_path):
 
 def assert_alike(ours, theirs, tolerance=1e-9):
     def ordered(rows):
-        return sorted(map(tuple, rows), key=lambda row: [str(c) for c in row if type(c) is not float])
+        return sorted(
+            map(tuple, rows), key=lambda row: [str(c) for c in row if type(c) is not float]
+        )
 
     expected = [approx(row, abs=tolerance) for row in ordered(theirs)]
     assert expected
@@ -159,7 +161,11 @@ def test_no_date_or_time_follows_the_projects_zone(bigquery):
     db = bigquery.connect()
     parts = db.fit("t", target="y", model="parts.json", calendar="zoned,plain,written,clock,day")
     seen = {
-        name: {label: value for (value, _), by_class in parts.parameters.counts.of(name).items() for label in by_class}
+        name: {
+            label: value
+            for (value, _), by_class in parts.parameters.counts.of(name).items()
+            for label in by_class
+        }
         for name in parts.parameters.spec.by_name
     }
     expected = {"month": ("1", "3"), "weekday": ("1", "7"), "hour": ("2", "23")}
@@ -168,8 +174,13 @@ def test_no_date_or_time_follows_the_projects_zone(bigquery):
         [part] = [part for part in expected if part in name]
         assert (values["a"], values["b"]) == expected[part], name
 
-    bins = db.fit("t", target="y", model="bins.json", features="zoned,plain", gaussian="zoned,plain")
-    row = {"zoned": datetime(2024, 1, 1, 2, 0, 0, 250_000, UTC), "plain": datetime(2024, 1, 1, 2, 0, 0, 250_000)}
+    bins = db.fit(
+        "t", target="y", model="bins.json", features="zoned,plain", gaussian="zoned,plain"
+    )
+    row = {
+        "zoned": datetime(2024, 1, 1, 2, 0, 0, 250_000, UTC),
+        "plain": datetime(2024, 1, 1, 2, 0, 0, 250_000),
+    }
     [scored] = bins.predict("t", where="y = 'a'", scores=True)
     assert scored.score_a == approx(bins.predict_one(row).scores["a"], abs=1e-9)
 
@@ -186,7 +197,12 @@ def test_each_type_is_counted_or_carried(bigquery, caplog):
     model = bigquery.connect().fit("t", target="y", text="note", categorical="big")
     assert model.features == ["n", "price", "big", "clock", "x", "note"]
     assert all(name in caplog.text for name in ("list", "record", "document", "blob"))
-    assert {value for value, _ in model.parameters.counts.of("big")} == {"0.125", "0.25", "0.375", "0.5"}
+    assert {value for value, _ in model.parameters.counts.of("big")} == {
+        "0.125",
+        "0.25",
+        "0.375",
+        "0.5",
+    }
     row = max(model.predict("t"), key=lambda row: row.n)
     assert row[:-1] == (
         *(4, Decimal(1), Decimal("0.5"), time(4), 4.0, "late"),

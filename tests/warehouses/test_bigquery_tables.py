@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 import pytest
 import sqlalchemy as sa
-from bigquery_stand_in import bigquery  # noqa: F401
 from pytest import approx
 from samples import KEYED_T, T, exact, keyed
 
 import nbsql
 
+pytest_plugins = ["bigquery_stand_in"]
 pytestmark = pytest.mark.stand_in
 
 OPTIONS = {"target": "y", "id": "id"}
@@ -82,7 +82,13 @@ def test_append_replaces_only_the_same_ids(bigquery):
     model.predict("t", id="id", where="id < 'a'", into="scores", append=True)
     model.predict("t", id="id", where="id IN ('C', 'a')", into="scores", append=True)
     script = nbsql.emit.predict(
-        "t", source=bigquery.url, model="m.json", id="id", where="id > 'C'", into="scores", append=True
+        "t",
+        source=bigquery.url,
+        model="m.json",
+        id="id",
+        where="id > 'C'",
+        into="scores",
+        append=True,
     )
     bigquery.sql(script)
     assert_scored(bigquery.sql("SELECT * FROM scores"))
@@ -126,13 +132,21 @@ def test_a_view_that_is_too_long_is_refused(tmp_path):
     rows.write_text("code,y\n" + "".join(f"{'x' * 200}{n % 1500},{n % 2}\n" for n in range(3000)))
     model = nbsql.connect(rows).fit(target="y", model=tmp_path / "m.json")
     with pytest.raises(nbsql.Error, match=r"longer than the 256,000 characters .* --into"):
-        nbsql.emit.predict("d.t", dialect="bigquery", columns={"code": "text"}, model=model, view="d.v")
+        nbsql.emit.predict(
+            "d.t", dialect="bigquery", columns={"code": "text"}, model=model, view="d.v"
+        )
 
 
 def test_case_counts_in_a_dataset_that_ignores_it(bigquery):
     """The evaluator has no such collation, and so fails at any comparison that would use one."""
     bigquery.add_dataset("lax", collation="und:ci")
-    rows = [("us", "S", "a"), ("US", "S", "A"), ("US", "L", "A"), ("us", "L", "a"), ("us", "L", "A")]
+    rows = [
+        ("us", "S", "a"),
+        ("US", "S", "A"),
+        ("US", "L", "A"),
+        ("us", "L", "a"),
+        ("us", "L", "A"),
+    ]
     bigquery.table("lax.t", KEYED_T, keyed(rows))
     assert not bigquery.run_script("SELECT * FROM lax.t WHERE y = 'a'")[0]
     db = bigquery.connect(bigquery.url_of("lax"))
@@ -202,7 +216,7 @@ def test_the_command_says_what_is_wrong_with_a_url_and_shows_no_key(bigquery, db
     start, fit = f"bigquery://{bigquery.project}/shop?", ("--table", "t", "--target", "y")
     key = f"credentials_base64={quote(bigquery.key_text)}"
     outcomes = {
-        "Wrote": cli("fit", start + key, *fit, "--verbose"),
+        "Fitted nb_t": cli("fit", start + key, *fit, "--verbose"),
         "gone.json": cli("fit", f"{start}credentials_path=gone.json", *fit),
         "not a URL that bigquery takes": cli("fit", start + key[:-40], *fit),
         "Leave out destination": cli("fit", f"{start}{key}&destination=p.shop.t", *fit),
