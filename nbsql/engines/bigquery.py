@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Kind, Table
-from nbsql.errors import Error, UsageError
+from nbsql.errors import Error, UsageError, notice
 from nbsql.query.constants import bracketed
 from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
@@ -56,6 +56,8 @@ def quoted(text: str, quote: str) -> str:
 
 def in_full(table: Table, home: tuple[str, ...]) -> Table:
     """A view cannot rely on the default dataset, so a connection names every table in full."""
+    if "`" in "".join(table.schema) or ":" in "".join(table.schema[-1:]):  # a project may have one
+        raise UsageError(f"Write {table} as PROJECT.DATASET.NAME, with dots and no backticks.")
     missing = 3 - len(table.parts)
     if home and missing > len(home):
         raise UsageError(
@@ -76,6 +78,7 @@ class BigQuery(WritingDialect):
     unnameable = r"^\w &%=+:'<>#|\-"  # all but these
     mangled = ""
     union = Sql("UNION DISTINCT")
+    narrows_float_literals = True
     left_joins_need_equality = True
     compares_rows = False
     delete_needs_where = True
@@ -374,6 +377,7 @@ class BigQuerySession(WarehouseSession):
     @override
     def tables(self, schema: Sequence[str]) -> dict[str, bool]:
         if not schema and len(self.dialect.home) < 2:
+            notice("The URL names no dataset to look in. Add one, or write DATASET.NAME.")
             return {}
         dataset = ".".join(in_full(Table((*schema, "")), self.dialect.home).schema)
         with self.translating("Catalog"):

@@ -58,7 +58,8 @@ def test_a_view_follows_a_refit_and_a_table_is_refilled(bigquery, db):
 def test_update_and_forget_live_and_by_script(bigquery, db):
     model = db.fit("t", where="id > 1", **OPTIONS).update("t", where="id < 2")
     assert_scored(model.predict("t", id="id"))
-    bigquery.sql(nbsql.emit.forget("t", where="id = 0", model="nb_t", **BLIND))
+    db.forget("t", where="id < 2")
+    bigquery.sql(nbsql.emit.update("t", where="id = 1", model="nb_t", **BLIND))
     assert_scored(db.model().predict("t", id="id"), T[1:])
 
 
@@ -174,7 +175,7 @@ def test_a_querys_columns_are_found_without_running_it(bigquery, db):
     assert bigquery.statements == []
 
 
-def test_a_url_without_a_dataset_needs_one_in_each_name(bigquery, db):
+def test_a_url_without_a_dataset_needs_one_in_each_name(bigquery, db, caplog):
     db = bigquery.connect(bigquery.url_of(""))
     for table, unnamed in ("t", "t"), ("shop.t", "nb_t"):
         with pytest.raises(nbsql.Error, match=rf"dataset for {unnamed}.*my-project-1/DATASET"):
@@ -182,12 +183,16 @@ def test_a_url_without_a_dataset_needs_one_in_each_name(bigquery, db):
     model = db.fit("my-project-1.shop.t", model="shop.m", **OPTIONS)
     assert_scored(model.predict(query="SELECT * FROM shop.t", id="id"))
     assert db.models("shop") == ["shop.m"]
+    assert db.models() == [] and "names no dataset" in caplog.text
 
 
 def test_a_name_in_another_case_is_found_and_a_missing_one_is_named(bigquery, db):
     assert db.fit("T", target="Y", id="ID", model="m.json").target == "y"
     with pytest.raises(nbsql.Error, match="Not found: Dataset my-project-1:shops"):
         db.fit("shops.t", **OPTIONS)
+    for name in "my-project-1:shop.t", "`my-project-1.shop.t`":
+        with pytest.raises(nbsql.Error, match="with dots and no backticks"):
+            db.fit(name, **OPTIONS)
 
 
 def test_a_users_engine_keeps_its_limits_and_its_location(bigquery, db):
