@@ -134,12 +134,19 @@ def analyse(statement, tables):
     return specific(response.resolved_statement)
 
 
+def with_one_name(query, path):
+    """Rows can be given only to tables at the catalog's root, so a path becomes one name there."""
+    spelt = r"\.".join(f"`?{re.escape(part)}`?" for part in path)
+    reference = rf"(?i)\b(FROM|JOIN)\s+{spelt}(?![\w.`])"
+    flat = rf"\1 `{'.'.join(path)}`"
+    query = re.sub(rf"{reference}(?=\s*(\)|WHERE\b))", f"{flat} AS `{path[-1]}`", query)
+    return re.sub(reference, flat, query)
+
+
 def evaluate(query, tables):
     """Its columns, and its rows as lists of values."""
-    # Rows can be given only to tables at the catalog's root, so each path becomes one name.
     for path in tables:
-        spelt = r"\.".join(f"`?{re.escape(part)}`?" for part in path)
-        query = re.sub(rf"(?i)\b(FROM|JOIN)\s+{spelt}(?![\w.`])", rf"\1 `{'.'.join(path)}`", query)
+        query = with_one_name(query, path)
     query = query.replace("APPROX_COUNT_DISTINCT(", "COUNT(DISTINCT ")  # which it only analyses
     tables = {(".".join(path),): table for path, table in tables.items()}
     content = {

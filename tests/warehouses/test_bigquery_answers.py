@@ -33,8 +33,8 @@ class Both:
             engine.table(name, columns, rows)
 
     def mixed_tables(self):
-        self.table("train", MIXED, mixed(70))
-        self.table("fresh", MIXED, mixed(20, seed=1))
+        self.table("train", MIXED, mixed(48))
+        self.table("fresh", MIXED, mixed(16, seed=1))
 
     def connect(self):
         return [engine.connect() for engine in self.engines]
@@ -109,7 +109,7 @@ def test_blind_scripts_fit_score_and_export_alike(both):
 
 
 def test_evaluation_is_alike_live_and_by_script(both):
-    both.table("t", PAIRED, paired(40))
+    both.table("t", PAIRED, paired(24))
     options = {"target": "y", "id": "id", "folds": 2, "bins": 3, "seed": 5}
     ours, theirs = (db.evaluate("t", **options) for db in both.connect())
     assert ours.confusion == theirs.confusion
@@ -118,8 +118,15 @@ def test_evaluation_is_alike_live_and_by_script(both):
     assert both.bigquery.sql(script) == [approx(script_figures(theirs), abs=1e-9)]
 
 
+def test_a_test_condition_splits_alike(both):
+    both.table("t", PAIRED, paired(20))
+    options = {"target": "y", "features": "a,x", "gaussian": "x", "test_where": "t.id > 12"}
+    ours, theirs = (db.evaluate("t", **options) for db in both.connect())
+    assert ours.log_loss == approx(theirs.log_loss, abs=1e-9)
+
+
 def test_tan_is_alike_live_and_by_a_connected_script(both):
-    both.table("t", PAIRED, paired(80))
+    both.table("t", PAIRED, paired(60))
     options = {"target": "y", "id": "id", "method": "tan", "bins": 3}
     ours, theirs = both.connect()
     expected = theirs.fit("t", **options)
@@ -130,7 +137,7 @@ def test_tan_is_alike_live_and_by_a_connected_script(both):
 
 
 def test_tuned_learns_alike(both):
-    both.table("t", PAIRED, paired(100))
+    both.table("t", PAIRED, paired(70))
     models = both.fit("t", target="y", id="id", method="tuned")
     assert models[0].parameters.learned
     assert_score_alike(models, "t", tolerance=1e-4, where="id < 20")

@@ -209,7 +209,9 @@ def test_a_users_engine_keeps_its_limits_and_its_location(bigquery, db):
     assert limits == {"1000000"}
 
 
-def test_ctrl_c_cancels_the_job(bigquery, db):
+def test_ctrl_c_cancels_the_job(bigquery, db, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     main_thread = threading.main_thread().ident
     bigquery.service.before_results = lambda: signal.pthread_kill(main_thread, signal.SIGINT)
     with pytest.raises(KeyboardInterrupt):
