@@ -47,7 +47,6 @@ def test_its_sql_gives_duckdbs_answers_on_spark(engine, tmp_path_factory):
     expected = approx(flat(chances(expected)), abs=1e-9)
     duck.close()
 
-    engine.sql(f"ALTER DATABASE {engine.database} DEFAULT COLLATION UTF8_LCASE")
     db = as_databricks(engine)
     db.fit("train", where="id < 60", **learning)
     db.fit("train", **learning).predict("train", id="id", into="Scores")
