@@ -14,6 +14,7 @@ class Engine:
     aliases: tuple[str, ...] = ()  # for --dialect and for URLs
     driver: str = ""  # what a URL without a driver means to SQLAlchemy
     extra: str = ""  # the extra of nbsql that installs that driver
+    url_form: str = ""  # shown when the driver refuses a URL, where one needs more than usual
     connect_args: Mapping[str, object] = field(default_factory=dict)  # for that driver
     session: type[AlchemySession] = AlchemySession  # unless it runs in this process
     executed_in_ci: bool = False  # or else each connection must pass the quick part of nbsql check

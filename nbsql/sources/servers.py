@@ -27,9 +27,15 @@ def create_engine(text: str | sa.URL) -> sa.Engine:
             raise missing_extra(f"A {url.get_backend_name()} URL", engine.extra) from None
         raise Error(f"Install the driver for {url.drivername} URLs ({failure}).") from None
     except sa.exc.ArgumentError, ValueError, TypeError:
-        raise UsageError(f"SOURCE is not a URL that {url.drivername} takes.") from None
+        raise unfit_url(url) from None
     except Exception as failure:  # some drivers look for their credentials this early
         raise error_for("Connect", complaint_of(failure, url)) from None
+
+
+def unfit_url(url: sa.URL) -> UsageError:
+    engine = find_engine(url.get_backend_name())
+    mend = f" Write {engine.url_form}" if engine and engine.url_form else ""
+    return UsageError(f"SOURCE is not a URL that {url.drivername} takes.{mend}")
 
 
 def server_session(source: sa.Engine | sa.Connection, is_ours: bool) -> AlchemySession:
@@ -56,6 +62,8 @@ def connect(source: sa.Engine, is_ours: bool) -> sa.Connection:
     try:
         return source.connect()
     except Exception as failure:  # some drivers raise their transport's errors unwrapped
+        if is_ours and engine and engine.url_form and isinstance(failure, ValueError):
+            raise unfit_url(source.url) from None
         refusal = error_for("Connect", complaint_of(failure, source.url))
     if look_alike:
         raise DatabaseError(
