@@ -70,10 +70,7 @@ class Delivery:
         """Puts the result in the place of the rows of a table that has its columns."""
         dialect, output, source = self.dialect, self.output, self.output.source
         if dialect.can(dialect.create_twin):
-            twin = self.work_table("twin")
-            fill = finish(output.step, output.query.insert_into(twin, self.columns, output.select))
-            body = [*self.exchange_for_twin(fill), self.count(self.table)]
-            return Plan(dialect, body, cleanup=drop(dialect, [twin]))
+            return self.by_twin()
         reads_only_its_table = source.table and not (source.facts.indirect or source.options.where)
         if output.slices or (dialect.tuning.refills_in_one_step and reads_only_its_table):
             fill = output.query.insert_into(self.table, self.columns, output.select)
@@ -88,6 +85,12 @@ class Delivery:
             finish=leftovers,
             cleanup=[] if dialect.transactions.tables else leftovers,
         )
+
+    def by_twin(self) -> Plan:
+        twin, output = self.work_table("twin"), self.output
+        fill = finish(output.step, output.query.insert_into(twin, self.columns, output.select))
+        body = [*self.exchange_for_twin(fill), self.count(self.table)]
+        return Plan(self.dialect, body, cleanup=drop(self.dialect, [twin]))
 
     def create(self, table: Table) -> Statement:
         """The one statement that writes the result."""
