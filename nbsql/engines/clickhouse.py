@@ -64,6 +64,7 @@ class ClickHouse(WritingDialect):
     current_schema = Sql("currentDatabase()")
     # Or a NULL would become 0 where it does not fit, and a replica would skip rows it has seen.
     insert_options = Sql(" SETTINGS insert_null_as_default = 0, insert_deduplicate = 0")
+    deletes_by_join = True  # IN would turn an id into the table's type, and a join refuses
     now = Sql("now()")
 
     # ---- Names and literals, in both of which a backslash escapes ----

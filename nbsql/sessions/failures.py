@@ -6,7 +6,7 @@ from nbsql.errors import DatabaseError, Error
 
 OUR_OWN_CHECK = re.compile(r".*?nbsql: ([^'\"\n]*?\.) #")
 REFUSED_WRITE = re.compile(r"read.?only|permission|denied|privilege|must be owner", re.IGNORECASE)
-FIRST_WRITES = ("Tables", "Replace", "Transaction")
+FIRST_WRITES = ("Tables", "Replace", "Transaction", "Bins")  # a warehouse writes the bins first
 
 
 def error_for(stage: str, complaint: str) -> Error:

@@ -20,9 +20,12 @@ def test_a_fit_script_stores_the_model_of_a_live_fit(engine):
     assert "when this script was written" in script.split("\n\n")[0]
     assert max(map(len, script.splitlines())) <= 160
 
-    engine.sql("ALTER TABLE t RENAME TO moved")  # the script reads no rows
+    rename = (
+        "RENAME TABLE {} TO {}" if engine.name == "clickhouse" else "ALTER TABLE {} RENAME TO {}"
+    )
+    engine.sql(rename.format("t", "moved"))  # the script reads no rows
     assert [engine.run_script(script)[0] for _ in range(2)] == [True, True]
-    engine.sql("ALTER TABLE moved RENAME TO t")
+    engine.sql(rename.format("moved", "t"))
     db = engine.connect()
     scripted, live = db.model("nb_t"), db.fit("t", model="live", **options)
     assert scripted.parameters.spec == live.parameters.spec
@@ -44,9 +47,10 @@ def test_a_failing_fit_script_leaves_the_model_whole(engine, fault, careless):
         script = emit.fit("t", source=engine.url, **TUNED | {"target": "a"})
     else:  # one of several INSERTs fails, as it might on a full disk
         statements = emit.fit("t", source=engine.url, **TUNED).split(";\n")
-        insert = f"INSERT INTO {engine.quote(f'nb_t_{fault}')}"
+        written = f"nb_t_{fault}" + "_nbsql_new" * (engine.name == "clickhouse")
+        insert = f"INSERT INTO {engine.quote(written)}"
         (place,) = [number for number, each in enumerate(statements) if insert in each]
-        lose_some = f"DELETE FROM nb_t_{fault} WHERE attribute <> '(prior)'"
+        lose_some = f"DELETE FROM {written} WHERE attribute <> '(prior)'"
         statements[place + 1 : place + 1] = [lose_some, "INSERT INTO no_such_table VALUES (1)"]
         script = ";\n".join(statements)
     succeeded, output = engine.run_script(script, careless)

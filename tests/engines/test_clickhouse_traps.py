@@ -168,7 +168,8 @@ def test_its_own_types_count_as_their_plain_kinds(engine, duck):
         each.table("t", {"id": "integer"} | {name: own[place] for name, own in types.items()}, rows)
     engine.sql(
         "ALTER TABLE t MODIFY COLUMN at Nullable(DateTime64(3, 'Asia/Tokyo')),"
-        " MODIFY COLUMN low LowCardinality(Nullable(String))"
+        " MODIFY COLUMN low LowCardinality(Nullable(String))",
+        settings={},
     )
     for options in {}, {"categorical": "big,price,day", "calendar": "at"}:
         ours, theirs = (each.connect().fit("t", **KEYED, **options) for each in (engine, duck))

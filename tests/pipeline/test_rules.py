@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import duckdb
 import pytest
+from conftest import with_keys
 from pytest import approx
 from samples import MIXED_COLUMNS, T, chances, exact, flat, mixed, moment
 from scripted_figures import script_figures
@@ -196,11 +197,12 @@ def test_identifiers_are_left_out(engine, caplog):
     assert fit(engine, columns, rows).features == ["income"]
     assert all(f"'{name}'" in caplog.text for name in ("n", "user_id", "email"))
     assert fit(engine, columns, rows, features="n,email").features == ["n", "email"]
-    assert fit(
-        engine,
-        {"k": "INTEGER PRIMARY KEY", "v": "text", "y": "text"},
-        [(1, "u", "a"), (2, "u", "b")],
-    ).features == ["v"]
+
+
+@with_keys
+def test_a_primary_key_is_left_out(engine):
+    columns = {"k": "INTEGER PRIMARY KEY", "v": "text", "y": "text"}
+    assert fit(engine, columns, [(1, "u", "a"), (2, "u", "b")]).features == ["v"]
 
 
 def test_splits_follow_the_key_and_the_seed_but_not_the_order(engine):

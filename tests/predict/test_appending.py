@@ -44,6 +44,7 @@ def append(engine, way, table=None, **options):
     except nbsql.Error as refusal:
         return str(refusal)
     succeeded, output = engine.run_script(script, careless="careless" in way)
+    output = output.partition("while executing")[0]  # ClickHouse quotes the other messages too
     output = re.sub(r"(?s)-{14}\n.*?-{14}\n", "", output)  # MariaDB repeats the statement
     return None if succeeded and "ERROR" not in output else output
 

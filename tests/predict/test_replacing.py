@@ -44,6 +44,8 @@ def scoring(engine, way, table=None, **options):
     except nbsql.Error as refusal:
         return f"refused: {refusal}"
     succeeded, output = engine.run_script(script, careless=way == "careless script")
+    if engine.name == "clickhouse":  # after the message it quotes the expression, with the others
+        output = output.partition("while executing")[0]
     if engine.name == "mariadb":  # its client repeats the statement, with every message in it
         output = re.sub(r"(?s)-{14}\n.*?-{14}\n", "", output)
     return output if succeeded and "ERROR" not in output else f"refused: {output}"
@@ -322,8 +324,8 @@ def test_a_file_of_other_rows_is_not_replaced(tmp_path, suffix):
 
 QUERIES = [
     "SELECT * FROM -- last night's\n scores",
-    "SELECT * FROM /* all */ (SELECT s.* FROM t, scores s WHERE s.id = t.id) s",
-    "SELECT t.* FROM t JOIN t u ON u.id = t.id, scores WHERE scores.id = t.id",
+    "SELECT * FROM /* all */ (SELECT s.* FROM (SELECT 1 AS k) one, scores s WHERE s.id >= 0) s",
+    "SELECT t.id AS id, t.color AS color, t.size AS size FROM t JOIN t u ON u.id = t.id, scores",
     "WITH old AS (SELECT * FROM scores) SELECT * FROM old",
 ]
 OWN_QUERIES = {

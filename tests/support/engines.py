@@ -283,14 +283,14 @@ class ClickHouse(Engine):
         """The statements that the server has got since this was last asked."""
         return [Received(**each) for each in json.loads(self.request("/log")[1])]
 
-    def sql(self, *statements, user="default"):
+    def sql(self, *statements, user="default", settings=None):
         client = clickhouse_client(self.address.host, self.address.port, user)
         client.database = self.database
         results = []
         for statement in statements:
             is_write = not re.match(r"--|SELECT|WITH", statement)
-            settings = self.WRITING if is_write else {}
-            results.append(client.query(as_mutation(statement), settings=settings))
+            own = self.WRITING if is_write and settings is None else settings
+            results.append(client.query(as_mutation(statement), settings=own))
         return list(map(tuple, results[-1].result_rows)) if results else []
 
     def quote(self, name):
@@ -306,7 +306,7 @@ class ClickHouse(Engine):
         if isinstance(columns, str):
             columns = dict.fromkeys(columns.split(), "text")
         declared = ", ".join(f"{self.quote(c)} {self.TYPES.get(t, t)}" for c, t in columns.items())
-        self.sql(f"CREATE TABLE {self.quote(name)} ({declared}) ORDER BY tuple()")
+        self.sql(f"CREATE TABLE {self.quote(name)} ({declared})")
         self.insert(name, rows)
         return name
 
@@ -315,6 +315,11 @@ class ClickHouse(Engine):
         return dict(
             self.sql(f"SELECT name, {kind} FROM system.tables WHERE database = currentDatabase()")
         )
+
+    def select(self, script):
+        """A long one follows a SET, which over HTTP must come with it as parameters."""
+        before, _, select = script.rstrip().removesuffix(";").rpartition(";\n")
+        return self.sql(select, settings=dict(re.findall(r"(max_\w+) = (\d+)", before)))
 
     def run_script(self, script, careless=False, user="default"):
         status, output = self.request("/script", script, user)

@@ -2,7 +2,7 @@
 -- Placed: the other values share the other bins evenly.
 {% endif %}
 SELECT {{ attribute }}, x,
-  CASE WHEN alone = 1 THEN -ROW_NUMBER() OVER (PARTITION BY {{ attribute }} ORDER BY x)
+  CASE WHEN alone = 1 THEN -CAST(ROW_NUMBER() OVER (PARTITION BY {{ attribute }} ORDER BY x) AS {{ DOUBLE }})
 {% if by_quantile %}
     ELSE FLOOR((SUM(n * (1 - alone)) OVER (PARTITION BY {{ attribute }} ORDER BY x) - n / 2)
       * ({{ bins }} - SUM(alone) OVER (PARTITION BY {{ attribute }}))
