@@ -139,6 +139,11 @@ class ClickHouse(WritingDialect):
         return sql("toString({})", x)
 
     @override
+    def money_number(self, x: Sql) -> Sql:
+        """A Decimal of many places, which a plain cast would round twice."""
+        return sql("toString({})", x)
+
+    @override
     def parse_number(self, text: Sql) -> Sql:
         return sql("toFloat64OrNull(TRIM({}))", self.to_text(text))
 
@@ -152,7 +157,7 @@ class ClickHouse(WritingDialect):
 
     @override
     def in_utc(self, timestamp: Sql) -> Sql:
-        """Every DateTime is an instant. Its zone, or else the server's, only says how to show it."""
+        """Every DateTime is an instant. A zone only says how to show it."""
         return sql("toDateTime64({}, 6, 'UTC')", timestamp)
 
     @override
@@ -259,7 +264,12 @@ KINDS: dict[Kind, str] = {
     "timestamp": r"DateTime.*",
     "text": r"String|FixedString.*|Enum.*|UUID|IPv[46]",
 }
-FORMS: dict[Form, str] = {"float32": r"Float32|BFloat16", "time": r"Time.*", "empty": r"Nothing"}
+FORMS: dict[Form, str] = {
+    "float32": r"Float32|BFloat16",
+    "time": r"Time.*",
+    "money": r"Decimal\(\d+, ([5-9]|\d\d)\)",
+    "empty": r"Nothing",
+}
 HIDES_ALIAS = r"t (Nullable\()?(Tuple|JSON|Nested).*"  # t.x would then mean a part of that column
 QUOTED_STATEMENT = r"[.:,]? (?:[Ii]n scope|while executing|While processing|\(for url) "
 

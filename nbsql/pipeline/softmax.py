@@ -19,7 +19,7 @@ def odds(dialect: Dialect, score: Sql, best: Sql = BEST) -> Sql:
 
 
 def probability(dialect: Dialect, score: Sql) -> Sql:
-    """Over the rows t. On ClickHouse a bare name would mean the result's own column of that name."""
+    """Over the rows t. On ClickHouse a bare name could mean a column of the result."""
     return sql("{} / t.total", odds(dialect, score, Sql("t.best")))
 
 

@@ -130,7 +130,7 @@ def test_a_stage_that_runs_twice_keeps_each_row_with_its_score(engine):
 
 def test_columns_named_like_nbsqls_own_hide_nothing(engine, duck):
     names = "t best total winner highest s1 s2 place2 place2_score pick1 weight1 n label term class"
-    columns = {name: "integer" for name in names.split()} | {"y": "text"}
+    columns = dict.fromkeys(names.split(), "integer") | {"y": "text"}
     rows = [(*(n * step % 4 for step in range(1, 16)), "abc"[n % 3]) for n in range(10)]
     on_both(engine, duck, "t", columns, rows)
     options = {"probabilities": True, "scores": True, "top": 2, "reasons": 1}
@@ -224,7 +224,8 @@ def test_a_model_beyond_the_default_size_of_a_query(engine):
 
 def test_old_versions_of_rows_are_pointed_out(engine, caplog):
     engine.sql(
-        "CREATE TABLE t (id Int64 NOT NULL, v String, y String) ENGINE = ReplacingMergeTree ORDER BY id",
+        "CREATE TABLE t (id Int64 NOT NULL, v String, y String)"
+        " ENGINE = ReplacingMergeTree ORDER BY id",
         "SYSTEM STOP MERGES t",
         "INSERT INTO t VALUES (1, 'u', 'a'), (2, 'w', 'old')",
         "INSERT INTO t VALUES (2, 'w', 'b')",

@@ -233,6 +233,17 @@ class Engine:
         return self.sql(script.rstrip().removesuffix(";"))
 
 
+CLICKHOUSE_TYPES = {
+    "text": "String",
+    "integer": "Int64",
+    "number": "Float64",
+    "boolean": "Bool",
+    "date": "Date32",
+    "timestamp": "DateTime64(6, 'UTC')",
+}
+CLICKHOUSE_WRITES = {"data_type_default_nullable": 1, "async_insert": 0, "mutations_sync": 1}
+
+
 class Received(NamedTuple):
     sql: str
     rows_read: int  # from all tables, as ClickHouse counts them
@@ -240,16 +251,6 @@ class Received(NamedTuple):
 
 class ClickHouse(Engine):
     """Behind clickhouse_server.py. A column may be NULL unless it says NOT NULL, as elsewhere."""
-
-    TYPES = {
-        "text": "String",
-        "integer": "Int64",
-        "number": "Float64",
-        "boolean": "Bool",
-        "date": "Date32",
-        "timestamp": "DateTime64(6, 'UTC')",
-    }
-    WRITING = {"data_type_default_nullable": 1, "async_insert": 0, "mutations_sync": 1}
 
     def __init__(self, name, folder):
         self.name, self.folder, self.opened, self.mysql = name, folder, [], False
@@ -289,7 +290,7 @@ class ClickHouse(Engine):
         results = []
         for statement in statements:
             is_write = not re.match(r"--|SELECT|WITH", statement)
-            own = self.WRITING if is_write and settings is None else settings
+            own = CLICKHOUSE_WRITES if is_write and settings is None else settings
             results.append(client.query(as_mutation(statement), settings=own))
         return list(map(tuple, results[-1].result_rows)) if results else []
 
@@ -305,7 +306,9 @@ class ClickHouse(Engine):
     def table(self, name, columns, rows):
         if isinstance(columns, str):
             columns = dict.fromkeys(columns.split(), "text")
-        declared = ", ".join(f"{self.quote(c)} {self.TYPES.get(t, t)}" for c, t in columns.items())
+        declared = ", ".join(
+            f"{self.quote(c)} {CLICKHOUSE_TYPES.get(t, t)}" for c, t in columns.items()
+        )
         self.sql(f"CREATE TABLE {self.quote(name)} ({declared})")
         self.insert(name, rows)
         return name
