@@ -4,10 +4,9 @@ BIN := $(VENV)/bin
 ENGINES ?= postgresql,mariadb,mysql,spark,trino,clickhouse,firebird,tsql,dbt
 BENCH_ENGINES ?= postgresql,mariadb,clickhouse
 DATA ?= ../shared/data/clean
-PYTEST_OPTIONS := -q -n 2 --dist loadgroup
-# Between them, these reach every dependency.
-LOWEST_TESTS ?= tests/cli tests/files/test_frames.py tests/files/test_output.py \
-  tests/pipeline/test_articles.py tests/present/test_report.py tests/test_sklearn.py
+# These lean hardest on libraries. LOWEST_TESTS=tests runs the whole suite.
+LOWEST_TESTS ?= tests/cli/test_cli.py tests/files/test_frames.py tests/files/test_output.py \
+  tests/present/test_report.py
 
 # Without bytecode, every process that a test starts would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -19,12 +18,13 @@ demo: $(VENV)/has-base
 	@$(BIN)/nbsql demo
 
 test: $(VENV)/has-test
-	$(BIN)/pytest $(PYTEST_OPTIONS)
+	$(BIN)/pytest -q -n 2 --dist loadgroup
 
+# A third worker runs while the others wait for a server.
 # PyMySQL reads every trusted certificate for each connection, and these servers need none.
 test-engines: $(VENV)/engines/ready
 	$(<D)/bin/python tests/support/servers.py $(ENGINES) -- \
-	  env SSL_CERT_FILE=/dev/null $(<D)/bin/pytest $(PYTEST_OPTIONS) -m server
+	  env SSL_CERT_FILE=/dev/null $(<D)/bin/pytest -q -n 3 --dist loadgroup -m server
 
 # The imports fail where the tests would skip. One process runs them, so each stand-in starts once.
 test-stand-ins: $(VENV)/stand-ins/ready
@@ -62,7 +62,7 @@ environments: $(VENV)/has-lint $(VENV)/has-test
 environments: $(VENV)/engines/ready $(VENV)/stand-ins/ready $(VENV)/lowest/ready
 
 install-engines: $(VENV)/engines/ready
-	$(<D)/bin/python tests/support/servers.py $(ENGINES) -- true
+	$(<D)/bin/python tests/support/servers.py $(ENGINES) --install
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
