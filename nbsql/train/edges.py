@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from nbsql.model.parameters import Edges, is_open_end
 from nbsql.pipeline.bins import Cutting
@@ -34,27 +35,35 @@ def find_edges(
         by_width = cutting.rule == "width"
         enough = options.bins + 1 if by_width else options.bins
         by_quantile = replace(cutting, names=names, rule="quantile", bins=enough)
-        in_full: Edges = {}
-        if training.estimates is not None and not rows.marks:
-            in_full, in_sample = cut_both_ways(training, rows, by_quantile)
-            result[0].update(in_sample)
-        else:
-            settle(training.sampled(rows, SAMPLE), by_quantile)
+        in_sample, in_full = cut_sample(training, rows, by_quantile)
+        for edges, found in zip(result, in_sample, strict=True):
+            edges.update(found)
         # A sample can miss the rare values of a column that has few, so count those in full.
         few = [name for name in names if has_fewer_bins(result, name, enough)]
         if by_width:
             many = [name for name in names if name not in few]
             settle(rows, replace(cutting, names=many, rule="range"))
+            names = few
         else:
             result[0].update({name: in_full[name] for name in few if name in in_full})
-            few = [name for name in few if name not in in_full]
-        names = few
+            names = [name for name in few if name not in in_full]
     settle(rows, replace(cutting, names=names + spec.treated("gaussian")))
     return result
 
 
-def cut_both_ways(training: Training, rows: Relation, cutting: Cutting) -> tuple[Edges, Edges]:
-    """From all rows, for the features that have few values, and from a sample. One reading."""
+class SampleEdges(NamedTuple):
+    in_sample: list[Edges]  # for each split
+    in_full: Edges  # of any features that the same reading counted in all the rows
+
+
+def cut_sample(training: Training, rows: Relation, cutting: Cutting) -> SampleEdges:
+    if training.estimates is not None and not rows.marks:
+        return cut_both_ways(training, rows, cutting)
+    return SampleEdges(cut(training.session, training.sampled(rows, SAMPLE), cutting), in_full={})
+
+
+def cut_both_ways(training: Training, rows: Relation, cutting: Cutting) -> SampleEdges:
+    """Where each reading is billed, the features with few values are counted in full at once."""
     dialect, spec, estimates = rows.dialect, training.spec, training.estimates or {}
     share = SAMPLE / training.labelled_rows
     if training.key:
@@ -79,7 +88,8 @@ def cut_both_ways(training: Training, rows: Relation, cutting: Cutting) -> tuple
     )
     rows = replace(rows.then("BothWays", select), columns=tuple(columns), marks=(SPLIT,))
     in_full, in_sample = cut(training.session, rows, replace(cutting, splits=2, folds=2))
-    return {name: in_full[name] for name in in_full if column_of[name] not in many}, in_sample
+    complete = {name: edges for name, edges in in_full.items() if column_of[name] not in many}
+    return SampleEdges([in_sample], complete)
 
 
 def has_fewer_bins(splits: Sequence[Edges], name: str, bins: int) -> bool:
