@@ -130,7 +130,7 @@ class FastPull:
         rows = self.db.arrow(f"SELECT id, {self.select} FROM {self.table}")
         codes = [pc.index_in(rows[name], self.values[name]) for name in self.categories]
         chances = self.model.predict_proba(self.matrix(rows, codes))
-        predicted = self.values["y"].take(chances.argmax(axis=1))
+        predicted = self.values["y"].take(self.model.classes_[chances.argmax(axis=1)])
         result = {"id": rows["id"], "predicted": predicted, "probability": chances.max(axis=1)}
         return pa.table(result)
 

@@ -11,7 +11,7 @@ from nbsql.query.relation import Relation
 from nbsql.query.sql import Sql, sql
 
 # For each term that is not simply a source column: its columns, and among how many it is shared.
-SHARE_COLUMNS: Columns = {"attribute": "text", "feature": "text", "among": "integer"}
+SHARE_COLUMNS: Columns = {"attribute": "text", "feature": "text", "among": "double"}
 
 
 def leads(decided: Decided, scorer: Scorer, positive: str | None, shown: bool) -> Relation:
@@ -35,7 +35,7 @@ def with_strongest_columns(rows: Relation, spec: Spec, count: int, shown: bool) 
     """After Leads. Reasons is Decision with feature1, weight1, perhaps shown1, and so on."""
     dialect, weight = rows.dialect, Sql("weight")
     shares = [
-        (name, column, len(term.features))
+        (name, column, float(len(term.features)))
         for name, term in source_terms(spec).items()
         for column in term.features
         if column != name

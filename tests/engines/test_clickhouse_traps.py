@@ -140,6 +140,18 @@ def test_columns_named_like_nbsqls_own_hide_nothing(engine, duck):
     assert flat(sorted(ours, key=lambda row: row[:16])) == alike(theirs)
 
 
+def test_columns_named_like_nbsqls_tables_hide_nothing(engine, duck):
+    """Words are scored in the article's form, which has many stages and joins."""
+    columns = dict.fromkeys("abcfklorstw", "text") | {"y": "text"}
+    rows = [(*(f"v{n * step % 4}" for step in range(1, 12)), "abc"[n % 3]) for n in range(4)]
+    on_both(engine, duck, "t", columns, rows)
+    ours, theirs = (each.connect().fit("t", target="y", text="w") for each in (engine, duck))
+    options = {"reasons": 1, "cutoff": 0.3}
+    assert flat(sorted(ours.predict("t", **options))) == alike(theirs.predict("t", **options))
+    for name in "lr":
+        assert len(list(ours.explain("t", id=name, top=1))) == 4
+
+
 def test_a_column_whose_parts_would_hide_others_is_refused(engine):
     engine.table("t", {"t": "Tuple(x String) NOT NULL", "x": "text", "y": "text"}, [])
     with pytest.raises(nbsql.Error, match="EXCEPT t"):

@@ -1,11 +1,11 @@
 -- Best: each row's highest score{% if cutoff %}, and the highest but for the positive class's{% endif %}.
-SELECT f.*, k.class_rank,
+SELECT t.*, k.class_rank,
 {% if cutoff %}
   k.positive, MAX(CASE WHEN k.positive = 0 THEN score END) OVER (PARTITION BY nbsql_row) AS rival,
 {% endif %}
 {% for label, name in costly.items() %}
-  MAX(CASE WHEN f.class = {{ label | lit }} THEN score END) OVER (PARTITION BY nbsql_row) AS {{ name }},
+  MAX(CASE WHEN t.class = {{ label | lit }} THEN score END) OVER (PARTITION BY nbsql_row) AS {{ name }},
 {% endfor %}
   MAX(score) OVER (PARTITION BY nbsql_row) AS best
-FROM Fit f
-JOIN {{ priors }} k ON k.class = f.class{% if shape.split %} AND k.split = f.nbsql_split{% endif %}
+FROM Fit t
+JOIN {{ priors }} k ON k.class = t.class{% if shape.split %} AND k.split = t.nbsql_split{% endif %}

@@ -1,5 +1,6 @@
+{# On ClickHouse, x.* could mean a column x of the result, so no name that a user might have is starred. #}
 -- Odds: the highest score wins, and a tie goes to the greatest class.
-SELECT {% if carried %}{{ carried | join }}, {% endif %}o.*
+SELECT {% if carried %}{{ carried | join }}, {% endif %}nbsql_odds.*
 FROM (
   SELECT nbsql_row, MAX(t.best) AS best, SUM({{ odds }}) AS total,
 {% for label in wanted %}
@@ -21,7 +22,7 @@ FROM (
     MAX(CASE WHEN {{ is_highest }} THEN class_rank END) AS highest
 {% endif %}
   FROM {{ rows }} t GROUP BY nbsql_row
-) o
+) nbsql_odds
 {% if joins_rows %}
-JOIN Numbered t ON o.nbsql_row = t.nbsql_row
+JOIN Numbered t ON nbsql_odds.nbsql_row = t.nbsql_row
 {% endif %}

@@ -1,8 +1,8 @@
 -- Ranks: marks the class that the cutoff is about.
 {% if positive is none %}
-SELECT k.*,
+SELECT t.*,
   CASE WHEN ROW_NUMBER() OVER ({{ shape.per_split }}ORDER BY freq, class_rank DESC) = 1 THEN 1 ELSE 0 END AS positive
 {% else %}
-SELECT k.*, CASE WHEN class = {{ positive | lit }} THEN 1 ELSE 0 END AS positive
+SELECT t.*, CASE WHEN class = {{ positive | lit }} THEN 1 ELSE 0 END AS positive
 {% endif %}
-FROM {{ priors }} k
+FROM {{ priors }} t

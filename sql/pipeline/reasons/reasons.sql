@@ -1,4 +1,4 @@
 -- Reasons: each decision, beside its reasons if it has any.
-SELECT t.*, s.*
+SELECT *
 FROM Decision t
 LEFT JOIN Strongest s ON s.reasons_row = t.nbsql_row

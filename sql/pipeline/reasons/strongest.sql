@@ -8,8 +8,8 @@ SELECT nbsql_row AS reasons_row,
   MAX(CASE WHEN place = {{ place }} THEN weight END) AS weight{{ place }}{{ comma(loop) }}
 {% endfor %}
 FROM (
-  SELECT b.*, ROW_NUMBER() OVER (PARTITION BY nbsql_row ORDER BY {{ order | indent }}) AS place
-  FROM ByColumn b
+  SELECT t.*, ROW_NUMBER() OVER (PARTITION BY nbsql_row ORDER BY {{ order | indent }}) AS place
+  FROM ByColumn t
   WHERE {{ is_above_zero }}
 ) b
 GROUP BY nbsql_row
