@@ -52,5 +52,9 @@ class DatabricksSession(WarehouseSession, SparkSession):
 
 
 ENGINE = Engine(
-    dialect=Databricks(), driver="databricks", extra="databricks", session=DatabricksSession
+    dialect=Databricks(),
+    driver="databricks",
+    extra="databricks",
+    url_form="databricks://token:TOKEN@HOST?http_path=PATH&catalog=CATALOG&schema=SCHEMA",
+    session=DatabricksSession,
 )

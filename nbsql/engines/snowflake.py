@@ -89,6 +89,11 @@ class Snowflake(FoldingDialect):
         return sql("COLLATE({}, '')", text)
 
     @override
+    def ordinary_text(self, exact: Sql) -> Sql:
+        """A literal has a length, so a table made from it would only fit today's classes."""
+        return varchar(exact)
+
+    @override
     def trim_zeros(self, text: Sql) -> Sql:
         return sql("RTRIM({}, '0')", text)
 
@@ -276,5 +281,12 @@ class SnowflakeSession(WarehouseSession):
 
 
 ENGINE = Engine(
-    dialect=Snowflake(), driver="snowflake", extra="snowflake", session=SnowflakeSession
+    dialect=Snowflake(),
+    driver="snowflake",
+    extra="snowflake",
+    url_form=(
+        "snowflake://USER:PASSWORD@ACCOUNT/DATABASE/SCHEMA?warehouse=NAME. For a key file, keep the"
+        " connection in ~/.snowflake/connections.toml, and write snowflake://?connection_name=NAME"
+    ),
+    session=SnowflakeSession,
 )

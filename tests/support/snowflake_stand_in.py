@@ -26,6 +26,8 @@ account = "stand_in"
 host = "{host}"
 port = {port}
 protocol = "http"
+user = "nbsql"
+password = "{password}"
 use_proxy_env = false
 retry_max_attempts = 1
 
@@ -46,7 +48,8 @@ def snowflake_server():
     """Its port, and its log of statements."""
     with contextlib.ExitStack() as cleanup, pytest.MonkeyPatch.context() as patch:
         space, port = installs.Workspace("snowflake", cleanup), installs.free_port()
-        space.write("connections.toml", PROFILE.format(host=installs.HOST, port=port)).chmod(0o600)
+        profile = PROFILE.format(host=installs.HOST, port=port, password=PASSWORD)
+        space.write("connections.toml", profile).chmod(0o600)
         patch.setenv("SNOWFLAKE_HOME", str(space.folder))
         # Or the driver would ask each cloud's metadata address where it is running.
         patch.setenv("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")

@@ -186,3 +186,12 @@ def test_no_secret_is_shown(snowflake, db, cli):
         outcome = cli("fit", url, "--table", "t", "--target", "y", "--where", where, "--verbose")
         assert outcome.status and "***" in outcome.err
         assert secret not in outcome.out + outcome.err
+
+
+def test_a_url_may_name_a_profile_but_no_key_file(snowflake, db):
+    with pytest.raises(nbsql.Error, match=r"write snowflake://\?connection_name=NAME"):
+        nbsql.connect(f"{snowflake.url}&private_key_file=key.p8")
+    with nbsql.connect("snowflake://?connection_name=stand_in") as anywhere:
+        table = f"{snowflake.database}.public.t"
+        model = anywhere.fit(table, target="y", id="id", model="m.json")
+        assert [row.probability for row in sorted(model.predict(table, id="id"))] == expected(T)
