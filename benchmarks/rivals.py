@@ -191,8 +191,8 @@ class Article:
             "DROP TABLE IF EXISTS attrclass",
             "CREATE TABLE priors AS SELECT y AS class, COUNT(*) AS pfreq, COUNT(*) * 1e0"
             f" / (SELECT COUNT(*) FROM {self.table}) AS pprob FROM {self.table} GROUP BY y",
-            "CREATE TABLE attrclass AS SELECT attribute, val, p.class, n * 1e0 / pfreq AS acprob"
-            f" FROM ({counts}) c JOIN priors p ON p.class = c.class",
+            "CREATE TABLE attrclass AS SELECT attribute, val, p.class AS class,"
+            f" n * 1e0 / pfreq AS acprob FROM ({counts}) c JOIN priors p ON p.class = c.class",
         )
 
     def score(self):
@@ -207,7 +207,7 @@ class Article:
         )
         self.db.sql(
             *(f"DROP TABLE IF EXISTS {name}" for name in ("dense", "fit", "theirs")),
-            f"CREATE TABLE dense AS SELECT v.attribute, v.val, p.class,"
+            "CREATE TABLE dense AS SELECT v.attribute AS attribute, v.val AS val, p.class AS class,"
             f" CAST(pprob AS {double}) AS pprob,"
             f" CAST(COALESCE(acprob, 0.001) AS {double}) AS fprob"
             " FROM (SELECT DISTINCT attribute, val FROM attrclass) v CROSS JOIN priors p"

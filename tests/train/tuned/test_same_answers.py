@@ -48,6 +48,8 @@ def test_a_small_fit_on_the_slow_engines(engine, reference):
 @pytest.mark.parametrize("name", ["m", "m.json"])
 def test_every_engine_learns_the_same(engine, reference, name, case):
     options = OPTIONS[case]
+    if (engine.name, name) == ("clickhouse", "m.json"):
+        pytest.skip("nothing is staged there, so the passes are those of a model in tables")
     if engine.mysql and "text" in options:  # it cannot split words
         options = options | {"text": None, "exclude": "note"}
     engine.table("t", VARIED, ROWS)
