@@ -110,12 +110,12 @@ class BigQuery(WritingDialect):
         self, columns: Mapping[str, ColumnType], rows: Sequence[Sequence[Constant]]
     ) -> Sql:
         """One array, since each branch of a UNION counts towards a limit on complexity."""
-        fields = [sql("{} {}", Sql(name), COLUMN_TYPES[type]) for name, type in columns.items()]
         if len(columns) == 1:
             [(name, type)] = columns.items()
             items = self.literals(value for (value,) in rows)
             spelling = "SELECT {0} FROM UNNEST(ARRAY<{1}>[{2}]) AS {0}"
             return sql(spelling, Sql(name), COLUMN_TYPES[type], items)
+        fields = [sql("{} {}", Sql(name), COLUMN_TYPES[type]) for name, type in columns.items()]
         items = bracketed([self.literals(row) for row in rows], len(columns))
         return sql("SELECT * FROM UNNEST(ARRAY<STRUCT<{}>>[\n  {}\n])", join(fields), items)
 
