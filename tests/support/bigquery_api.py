@@ -154,7 +154,8 @@ class Handler(BaseHTTPRequestHandler):
         except Exception as failure:  # a fault of ours too, or the client would keep trying
             message = str(failure) if isinstance(failure, RefusalError) else repr(failure)
             status = 404 if message.startswith("Not found") else 400
-            answer = {"error": {"message": message, "errors": [{"message": message}]}}
+            error = {"reason": "invalid", "message": message}
+            answer = {"error": {"message": message, "errors": [error]}}
         text = json.dumps(answer).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")

@@ -11,10 +11,13 @@ from importlib.metadata import version
 from importlib.resources import files
 
 import wasmtime
+from google._upb._message import SetAllowOversizeProtos
 from installs import _cached
 from zetasql.wasi import get_wasm_path
 from zetasql.wasi._pb2.zetasql.local_service import local_service_pb2 as service
 from zetasql.wasi._pb2.zetasql.proto import options_pb2, simple_catalog_pb2
+
+SetAllowOversizeProtos(True)  # the tree of a long sum is deeper than is otherwise allowed
 
 # Parts of the language that BigQuery has. All others stay off.
 FEATURES = """
