@@ -15,7 +15,7 @@ from nbsql.sources.reader import Reader
 from nbsql.storage import file_format, in_tables
 from nbsql.storage.in_file import FileStorage
 from nbsql.storage.in_tables import TableStorage
-from nbsql.storage.in_warehouse import place_for
+from nbsql.storage.in_warehouse import existing_storage, place_for
 from nbsql.storage.tables import ModelTables, default_name
 
 Storage = FileStorage | TableStorage
@@ -112,7 +112,7 @@ def storage_named(reader: Reader, name: PathName) -> Storage:
     if is_model_file(name):
         return FileStorage(Path(name))
     require(not reader.in_memory, "The model of a data file is a file: --model NAME.json")
-    return TableStorage.find(reader.session, Table.parse(str(name)))
+    return existing_storage(reader.session, Table.parse(str(name)))
 
 
 def storage_for_new(reader: Reader, source: Source, name: PathName | None) -> Storage | None:

@@ -284,6 +284,7 @@ ENGINE = Engine(
     dialect=Snowflake(),
     driver="snowflake",
     extra="snowflake",
+    connect_args={"autocommit": True},  # switching it on later would take two more statements
     url_form=(
         "snowflake://USER:PASSWORD@ACCOUNT/DATABASE/SCHEMA?warehouse=NAME. For a key file, keep the"
         " connection in ~/.snowflake/connections.toml, and write snowflake://?connection_name=NAME"

@@ -106,12 +106,16 @@ class TableStorage:
         self.require_whole()
         with self.session.transaction(write=True):
             self.session.run(*self.tables.lock())
-            parameters = changed(self.read())
-            plan = plans.save(self.tables, parameters, overwrite=True)
-            if plan.dialect.transactions.rows:
-                plan = replace(plan, setup=())  # the tables are there, and DDL might commit
-            self.session.apply(plan)
+            old = self.read()
+            parameters = changed(old)
+            self.rewrite(parameters, old)
         return parameters
+
+    def rewrite(self, parameters: Parameters, old: Parameters) -> None:
+        plan = plans.save(self.tables, parameters, overwrite=True)
+        if plan.dialect.transactions.rows:
+            plan = replace(plan, setup=())  # the tables are there, and DDL might commit
+        self.session.apply(plan)
 
     def drop(self) -> None:
         if not self.own_tables():

@@ -21,7 +21,8 @@ class Claim:
     """What was in a model's place when its fit began."""
 
     is_free: bool = False
-    rows: list[Row] | None = None  # of the old model, if all its tables are there
+    is_whole: bool = False  # all five tables are there
+    old: Parameters | None = None  # their model, where it may have to be put back
 
 
 class WarehouseStorage(TableStorage):
@@ -48,7 +49,13 @@ class WarehouseStorage(TableStorage):
         if heading and not overwrite:
             old = table_format.heading_from_rows(heading, self.name)
             refuse_other_model(old.spec, spec, self.name)
-        self.claimed = Claim(rows=rows)
+        self.claimed = Claim(is_whole=True, old=self.to_put_back(rows))
+
+    def to_put_back(self, rows: list[Row]) -> Parameters | None:
+        with suppress(Error):  # a damaged model may still be replaced
+            if rows and self.overwrites_in_place:
+                return table_format.from_rows(rows, self.name)
+        return None
 
     def claim_by_catalog(self, spec: Spec, overwrite: bool) -> None:
         self.claimed = Claim(is_free=not self.present())
@@ -64,8 +71,8 @@ class WarehouseStorage(TableStorage):
         claimed, self.claimed = self.claimed, Claim()
         if claimed.is_free:
             self.save_first(parameters)
-        elif claimed.rows is not None:
-            self.save_over(parameters, claimed.rows)
+        elif claimed.is_whole:
+            self.rewrite(parameters, claimed.old)
         else:
             super().save(parameters, overwrite, staged)
 
@@ -78,19 +85,24 @@ class WarehouseStorage(TableStorage):
                     self.session.apply(self.tables.drop())
             raise
 
-    def save_over(self, parameters: Parameters, old_rows: list[Row]) -> None:
+    @override
+    def rewrite(self, parameters: Parameters, old: Parameters | None) -> None:
         try:
             self.session.apply(few_statements.later_save(self.tables, parameters))
         except BaseException:
             with suppress(Error):
-                if self.overwrites_in_place:
-                    old = table_format.from_rows(old_rows, self.name)
+                if old and self.overwrites_in_place:
                     self.session.apply(few_statements.later_save(self.tables, old))
             raise
 
 
+def existing_storage(session: Session, name: Table) -> TableStorage:
+    kind = WarehouseStorage if session.dialect.tuning.is_metered else TableStorage
+    return kind.find(session, name)
+
+
 def place_for(session: Session, name: Table) -> TableStorage:
-    """Where a model of this name is to be fitted."""
+    """Where a model of this name is to be fitted. On a warehouse, `claim` does the finding."""
     if session.dialect.tuning.is_metered:
         return WarehouseStorage(session, name)
     return TableStorage.find(session, name)

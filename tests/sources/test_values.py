@@ -175,7 +175,10 @@ def test_durations_times_and_money_are_numbers(engine, options):
         rows = sorted(model.predict(name))
         assert (model.kinds, predicted(rows)) == ({"v": "number"}, list("0101"))
         assert [model.predict_one(dict(row)).predicted for row in rows] == list("0101")
-        assert [model.predict_one({"v": v}).predicted for v in BETWEEN[native.upper()]] == ["0", "1"]
+        assert [model.predict_one({"v": v}).predicted for v in BETWEEN[native.upper()]] == [
+            "0",
+            "1",
+        ]
 
 
 @only_on("mariadb")

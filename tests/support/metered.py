@@ -1,24 +1,7 @@
-"""A fixture for each warehouse that can tell which statements it got."""
+"""Watching and stopping what nbsql sends to a warehouse."""
 
-import engines
-import pytest
-
-RUNNING = [pytest.param("clickhouse", marks=pytest.mark.server)] * ("clickhouse" in engines.URLS)
-STAND_INS = [
-    pytest.param(name, marks=[pytest.mark.stand_in, pytest.mark.xdist_group(name)])
-    for name in ("bigquery", "snowflake")
-]
-
-
-@pytest.fixture(params=RUNNING + STAND_INS)
-def warehouse(request, tmp_path, monkeypatch):
-    if request.param != "clickhouse":
-        yield request.getfixturevalue(request.param)
-        return
-    monkeypatch.chdir(tmp_path)
-    engine = engines.scratch(request.param, tmp_path)
-    yield engine
-    engine.close()
+import itertools
+from contextlib import contextmanager
 
 
 def sent_by(engine, job):
@@ -30,3 +13,24 @@ def sent_by(engine, job):
     engine.received()
     job()
     return [getattr(each, "sql", each) for each in engine.received()]
+
+
+def fit_that_fails_at(number, db, table="t", **options):
+    """Whether the fit came as far as its statement of that number that writes."""
+    steps = itertools.count()
+
+    @contextmanager
+    def watch(session, statement):
+        writes = statement.sql.split()[0] not in ("SELECT", "WITH", "DESCRIBE", "SHOW")
+        if writes and statement.stage != "Drop" and next(steps) == number:
+            raise KeyboardInterrupt
+        yield
+
+    db.session.watchers.append(watch)
+    try:
+        db.fit(table, **options)
+    except KeyboardInterrupt:
+        return True
+    finally:
+        db.session.watchers.remove(watch)
+    return False

@@ -1,21 +1,36 @@
 """A warehouse bills each reading of a table, and takes a second for each statement."""
 
-import itertools
-from contextlib import contextmanager
-
+import engines
 import pytest
-from metered import sent_by
+from metered import fit_that_fails_at, sent_by
 from pytest import approx
 from readings import readings
 from samples import MIXED_COLUMNS, T, mixed
 
 import nbsql
 
-pytest_plugins = ["metered", "bigquery_stand_in", "snowflake_stand_in"]
+pytest_plugins = ["bigquery_stand_in", "snowflake_stand_in"]
 
 LEARNING = {"target": "class", "id": "id"}
 # BigQuery refuses one of the usual names.
 COLUMNS = {name.split("'")[0]: kind for name, kind in MIXED_COLUMNS.items()}
+
+RUNNING = [pytest.param("clickhouse", marks=pytest.mark.server)] * ("clickhouse" in engines.URLS)
+STAND_INS = [
+    pytest.param(name, marks=[pytest.mark.stand_in, pytest.mark.xdist_group(name)])
+    for name in ("bigquery", "snowflake")
+]
+
+
+@pytest.fixture(params=RUNNING + STAND_INS)
+def warehouse(request, tmp_path, monkeypatch):
+    if request.param != "clickhouse":
+        yield request.getfixturevalue(request.param)
+        return
+    monkeypatch.chdir(tmp_path)
+    engine = engines.scratch(request.param, tmp_path)
+    yield engine
+    engine.close()
 
 
 @pytest.mark.parametrize("rows", [{"table": "train"}, {"query": "SELECT * FROM train"}], ids=str)
@@ -54,44 +69,23 @@ def test_the_counter_of_readings_follows_stages():
     assert readings(["SELECT * FROM t WHERE 1 = 0"], "t", "duckdb") == 0
 
 
-def fit_that_fails_at(db, number):
-    """Whether the fit came as far as its statement of that number that writes."""
-    steps = itertools.count()
-
-    @contextmanager
-    def watch(session, statement):
-        writes = statement.sql.split()[0] not in ("SELECT", "WITH", "DESCRIBE", "SHOW")
-        if writes and statement.stage != "Drop" and next(steps) == number:
-            raise KeyboardInterrupt
-        yield
-
-    db.session.watchers.append(watch)
-    try:
-        db.fit("t", target="y")
-    except KeyboardInterrupt:
-        return True
-    finally:
-        db.session.watchers.remove(watch)
-    return False
-
-
 def test_a_failed_fit_leaves_what_was_there(warehouse):
     warehouse.table("t", "color size y", T)
     db = warehouse.connect()
     for number in 0, 2, 4:
-        assert fit_that_fails_at(db, number)
+        assert fit_that_fails_at(number, db, target="y")
         assert [name.lower() for name in warehouse.tables()] == ["t"]
 
     db.fit("t", target="y").predict("t", view="live")
     tables, scores = warehouse.tables(), sorted(warehouse.sql("SELECT probability FROM live"))
     warehouse.insert("t", [T[0]] * 3)
     for number in 0, 2, 4:
-        assert fit_that_fails_at(db, number)
+        assert fit_that_fails_at(number, db, target="y")
         assert warehouse.tables() == tables
         assert sum(db.model().parameters.class_rows.values()) == len(T)
     now = warehouse.sql("SELECT probability FROM live")
     assert all(any(old == approx(new) for new in now) for old in scores)
-    assert not fit_that_fails_at(db, number=99)
+    assert not fit_that_fails_at(99, db, target="y")
     assert sum(db.model().parameters.class_rows.values()) == len(T) + 3
 
 

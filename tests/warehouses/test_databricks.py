@@ -7,6 +7,7 @@ import engines
 import pytest
 import sqlalchemy as sa
 from conftest import only_on
+from metered import fit_that_fails_at
 from pytest import approx
 from samples import KEYED_T, MIXED_COLUMNS, chances, flat, mixed
 
@@ -50,6 +51,8 @@ def test_its_sql_gives_duckdbs_answers_on_spark(engine, tmp_path_factory):
     db = as_databricks(engine)
     db.fit("train", where="id < 60", **learning)
     db.fit("train", **learning).predict("train", id="id", into="Scores")
+    # With no transaction, the old model is written back.
+    assert fit_that_fails_at(3, db, "train", where="id < 30", **learning)
     assert flat(chances(db.predict("train", model="NB_Train", **scoring))) == expected
     with pytest.raises(nbsql.Error, match="is not a view"):
         db.predict("train", id="id", view="SCORES", replace=True)
