@@ -2,7 +2,7 @@
 -- Reads:       lenses
 -- Creates:     nb_lenses_bins, nb_lenses_attrclass, nb_lenses_priors, nb_lenses_weights, nb_lenses_info
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
--- If it fails: the previous model stays whole, or during the last renames there is none. Safe to run twice
+-- If it fails: the previous model stays whole. Safe to run twice
 -- Checks:      one that fails forces an error, whose reason is the text from nbsql: to #
 -- Run:         clickhouse-client --queries-file SCRIPT
 
@@ -27,11 +27,8 @@ SELECT attribute, val, given, class, freq, total, squares FROM "nb_lenses_attrcl
 SELECT class, class_rank, freq, probability FROM "nb_lenses_priors" WHERE 1 = 0;
 SELECT attribute, val, given, class, probability, weight, mean, curve FROM "nb_lenses_weights" WHERE 1 = 0;
 SELECT seq, item, name, kind, detail FROM "nb_lenses_info" WHERE 1 = 0;
-DROP TABLE IF EXISTS "nb_lenses_bins_nbsql_new";
-DROP TABLE IF EXISTS "nb_lenses_attrclass_nbsql_new";
-DROP TABLE IF EXISTS "nb_lenses_priors_nbsql_new";
-DROP TABLE IF EXISTS "nb_lenses_weights_nbsql_new";
-DROP TABLE IF EXISTS "nb_lenses_info_nbsql_new";
+DROP TABLE IF EXISTS "nb_lenses_bins_nbsql_new", "nb_lenses_attrclass_nbsql_new", "nb_lenses_priors_nbsql_new", "nb_lenses_weights_nbsql_new",
+  "nb_lenses_info_nbsql_new";
 
 -- Tables: new ones, to work in.
 CREATE TABLE "nb_lenses_bins_nbsql_new" (attribute Nullable(String), val Nullable(String), low Nullable(Float64), high Nullable(Float64),
@@ -134,13 +131,11 @@ SELECT * FROM VALUES('seq Int64, item Nullable(String), name Nullable(String), k
 INSERT INTO "nb_lenses_info_nbsql_new" (seq, item, name)
 SELECT 9, 'fitted_at', CAST(CAST(FLOOR(toUnixTimestamp64Micro(toDateTime64(now(), 6, 'UTC')) / 1e6) AS Nullable(Int64)) AS Nullable(String))
   FROM "nb_lenses_info_nbsql_new" WHERE item = 'format';
-DROP TABLE IF EXISTS "nb_lenses_info";
-DROP TABLE IF EXISTS "nb_lenses_weights";
-DROP TABLE IF EXISTS "nb_lenses_priors";
-DROP TABLE IF EXISTS "nb_lenses_attrclass";
-DROP TABLE IF EXISTS "nb_lenses_bins";
-RENAME TABLE "nb_lenses_bins_nbsql_new" TO "nb_lenses_bins";
-RENAME TABLE "nb_lenses_attrclass_nbsql_new" TO "nb_lenses_attrclass";
-RENAME TABLE "nb_lenses_priors_nbsql_new" TO "nb_lenses_priors";
-RENAME TABLE "nb_lenses_weights_nbsql_new" TO "nb_lenses_weights";
-RENAME TABLE "nb_lenses_info_nbsql_new" TO "nb_lenses_info";
+EXCHANGE TABLES
+  "nb_lenses_bins_nbsql_new" AND "nb_lenses_bins",
+  "nb_lenses_attrclass_nbsql_new" AND "nb_lenses_attrclass",
+  "nb_lenses_priors_nbsql_new" AND "nb_lenses_priors",
+  "nb_lenses_weights_nbsql_new" AND "nb_lenses_weights",
+  "nb_lenses_info_nbsql_new" AND "nb_lenses_info";
+DROP TABLE IF EXISTS "nb_lenses_bins_nbsql_new", "nb_lenses_attrclass_nbsql_new", "nb_lenses_priors_nbsql_new", "nb_lenses_weights_nbsql_new",
+  "nb_lenses_info_nbsql_new";

@@ -56,4 +56,7 @@ def step(stage: str, statements: Iterable[Sql], purpose: Sql | None = None) -> l
 
 
 def drop(dialect: WritingDialect, tables: Iterable[Table]) -> list[Statement]:
-    return step("Drop", map(dialect.drop_table, tables))
+    doomed = list(tables)
+    if len(doomed) > 1 and dialect.can(dialect.drop_tables):
+        return step("Drop", [dialect.drop_tables(doomed)])
+    return step("Drop", map(dialect.drop_table, doomed))

@@ -8,6 +8,7 @@ from nbsql.query.plan import Plan
 from nbsql.query.sql import Sql, Statement, finish, remark
 from nbsql.query.templates import render
 from nbsql.query.wrapping import wrapped
+from nbsql.query.writing import WritingDialect
 
 TITLES = {
     "fit": "Fits a Naive Bayes model: counts the rows, then turns the counts into weights.",
@@ -73,6 +74,7 @@ def header(
         reads=[remark(each) for each in reads],
         writes=[remark(each) for each in writes],
         replace=replace,
+        exchanges=isinstance(dialect, WritingDialect) and dialect.can(dialect.exchange_tables),
         has_transactions=dialect.transactions.rows,
         has_checks=has_checks,
         command=command_for(dialect.client, job),

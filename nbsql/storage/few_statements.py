@@ -11,7 +11,7 @@ from nbsql.pipeline.shape import BIN_COLUMNS, COUNT_COLUMNS, WEIGHT_COLUMNS, Sha
 from nbsql.pipeline.weights import Counted, weights
 from nbsql.query.constants import Columns, ConstantRow
 from nbsql.query.expressions import aliased
-from nbsql.query.plan import Plan, step
+from nbsql.query.plan import Plan, drop, step
 from nbsql.query.sql import NULL, Sql, Statement, finish, sql
 from nbsql.query.stages import Query, select_from
 from nbsql.storage.plans import LEARNED_COLUMNS, insert_rows, learned_rows
@@ -61,10 +61,7 @@ def by_exchange(tables: ModelTables, model: Parameters) -> Plan:
     for part, contents in contents_of(tables, model, new).items():
         create = dialect.replace_table(new[part], contents.query.sql(contents.select))
         steps += contents.steps(part, create)
-    partners = {new[part]: table for part, table in tables.parts.items()}
-    exchange = finish("Rename", dialect.exchange_tables(partners))
-    drop = finish("Drop", dialect.drop_tables(list(new.values())))
-    return Plan(dialect, steps, finish=[exchange, drop], cleanup=[drop])
+    return Plan(dialect, steps, finish=tables.exchange(), cleanup=drop(dialect, new.values()))
 
 
 def by_overwriting(tables: ModelTables, model: Parameters) -> Plan:

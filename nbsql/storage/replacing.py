@@ -58,13 +58,17 @@ class Replacement:
         # A script cannot ask whose tables it is about to drop, so it reads our columns from them.
         setup = tables.create_missing() + tables.probe() if self.scripted else []
         setup += leftovers + tables.create_new(tables.written)
-        swap = drop(dialect, reversed(tables.parts.values()))
+        body = [*self.first, *self.check_owner(), *self.fill()]
+        return Plan(dialect, body, setup, finish=self.swap(), cleanup=leftovers)
+
+    def swap(self) -> list[Statement]:
+        tables, dialect = self.tables, self.tables.dialect
+        if self.scripted and dialect.can(dialect.exchange_tables):  # a script has made all five
+            return tables.exchange()
         renames = [
             dialect.rename_table(tables.written[part], to) for part, to in tables.parts.items()
         ]
-        swap += step("Rename", renames)
-        body = [*self.first, *self.check_owner(), *self.fill()]
-        return Plan(dialect, body, setup, finish=swap, cleanup=leftovers)
+        return drop(dialect, reversed(tables.parts.values())) + step("Rename", renames)
 
     def is_foreign(self) -> Sql | None:
         """Whether a row of the info table shows a model that is not to be replaced."""

@@ -112,6 +112,12 @@ class ModelTables:
         lock = self.dialect.lock_model(self.parts["info"])
         return step("Replace", [lock], purpose) if lock and self.dialect.transactions.rows else []
 
+    def exchange(self) -> list[Statement]:
+        """Puts the written tables in the place of the five that are there."""
+        partners = {self.written[part]: table for part, table in self.parts.items()}
+        exchange = finish("Rename", self.dialect.exchange_tables(partners))
+        return [exchange, *drop(self.dialect, partners)]
+
     def drop(self) -> Plan:
         tables = [*reversed(self.parts.values()), *self.written.values()]
         return Plan(self.dialect, body=(), setup=drop(self.dialect, dict.fromkeys(tables)))
