@@ -58,27 +58,31 @@ class SampleEdges(NamedTuple):
 
 def cut_sample(training: Training, rows: Relation, cutting: Cutting) -> SampleEdges:
     if training.estimates is not None and not rows.marks:
-        return cut_both_ways(training, rows, cutting)
+        return cut_in_one_reading(training, rows, cutting)
     return SampleEdges(cut(training.session, training.sampled(rows, SAMPLE), cutting), in_full={})
 
 
-def cut_both_ways(training: Training, rows: Relation, cutting: Cutting) -> SampleEdges:
+def cut_in_one_reading(training: Training, rows: Relation, cutting: Cutting) -> SampleEdges:
     """Where each reading is billed, the features with few values are counted in full at once."""
     dialect, spec, estimates = rows.dialect, training.spec, training.estimates or {}
     share = SAMPLE / training.labelled_rows
     if training.key:
         rows = training.keyed(rows)
-        is_drawn = sql("{} < {}", spread(dialect, GOLDEN_RATIO), int(share * PRIME))
+        draw, limit = spread(dialect, GOLDEN_RATIO), sql("{}", int(share * PRIME))
     else:  # numbering the rows would bring them all to one machine
-        is_drawn = sql("{} < {}", dialect.random, dialect.literal(share))
+        draw, limit = dialect.random, dialect.literal(share)
 
     column_of = {name: rows.source.column(spec.by_name[name].column) for name in cutting.names}
     many = {column for column in column_of.values() if estimates[column] > SAMPLE}
+    if many == set(column_of.values()):
+        select = rows.render("rows/sampled", rows=rows.rows, draw=draw, limit=limit, sorts=False)
+        return SampleEdges(cut(training.session, rows.then("Sampled", select), cutting), in_full={})
+
     columns = columns_read(rows.source, spec)
     select = rows.render(
         "survey/both_ways",
         rows=rows.rows,
-        is_drawn=is_drawn,
+        is_drawn=sql("{} < {}", draw, limit),
         whole=[rows.cell(column).value for column in columns if column not in many],
         thinned={
             dialect.identifier(column.sql_name): rows.cell(column).value

@@ -61,6 +61,8 @@ def test_a_large_table_gets_the_usual_bins_in_three_readings(engine, id):
     whole_tables = sum(each.rows_read // 120_000 for each in engine.received())
     assert whole_tables == 3  # as the engine itself counts
     assert len(edges["rare"]) == 3
-    for name in expected:
-        tolerance = 1e-12 if id else 0.15  # without a key the sample is another
-        assert edges[name] == pytest.approx(expected[name], rel=tolerance)
+    for name, span in {"amount": 143_000, "age": 80, "rare": 0}.items():
+        tolerance = 1e-9 if id else 0.04 * span + 1e-9  # without a key the sample is another
+        assert edges[name] == pytest.approx(expected[name], abs=tolerance)
+    alone = db.fit("t", target="y", id=id, features="amount").parameters.edges
+    assert alone["amount"] == pytest.approx(expected["amount"], abs=1e-9 if id else 6000)
