@@ -16,7 +16,8 @@
 -- If it fails: the previous model stays whole{% if job in ("fit", "store") %}. Safe to run twice{% endif +%}
   {% else %}
 -- Privileges:  SELECT on what it reads; CREATE TABLE, and the right to drop and rename the model's tables
--- If it fails: the previous model stays whole{% if not exchanges %}, or during the last renames there is none{% endif +%}
+-- If it fails: the previous model stays whole
+    {%- if not exchanges %}, or during the last renames there is none{% endif +%}
     {%- if job in ("fit", "store") %}. Safe to run twice{% endif +%}
   {% endif %}
 {% elif job in ("append", "append by id") %}

@@ -42,6 +42,6 @@ def is_declared(tables: ModelTables, declared: Spec, long: bool) -> Sql:
     test = render(dialect, "storage/is_undeclared", families=families, target_kind=target_kind)
     message = (
         "The model uses a column, type or pair that --columns does not declare."
-        " Spell each as nbsql show does, capitals too, and repeat any --calendar or --text."
+        " Match its case, --calendar and --text."
     )
     return insist(dialect, exactly(0, test), dialect.identifier(tables.parts["info"]), message)
