@@ -2,23 +2,22 @@
 
 import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Kind, Table
 from nbsql.errors import Error, UsageError, notice
 from nbsql.query.constants import bracketed
-from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
+from nbsql.query.dialect import Constant, Dialect, Unnested, with_hex_escapes
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import QUOTED, Sql, Statement, finish, join, sql, unmarked
 from nbsql.query.templates import statement
 from nbsql.query.writing import WritingDialect, in_brackets
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.session import Ending
-from nbsql.sessions.streams import Row
+from nbsql.sessions.streams import Result
 from nbsql.sessions.warehouse import WarehouseSession
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ KINDS: dict[str, Kind] = {
 def quoted(text: str, quote: str) -> str:
     """Names and literals take the same escapes. A doubled quote is not one of them."""
     text = text.replace("\\", "\\\\").replace(quote, "\\" + quote)
-    return quote + re.sub(f"[{CONTROL}]", lambda found: f"\\x{ord(found[0]):02x}", text) + quote
+    return quote + with_hex_escapes(text) + quote
 
 
 def in_full(table: Table, home: tuple[str, ...]) -> Table:
@@ -272,19 +271,6 @@ def column_of(field: Any) -> Column:
     if kind == "number" and field.precision and not field.scale:
         return Column(field.name, "integer")
     return Column(field.name, kind, is_string=kind == "text")
-
-
-@dataclass(frozen=True)
-class Result:
-    """As much of a cursor as a session needs. The client fetches a page at a time."""
-
-    rows: Iterator[Row]
-
-    def fetchall(self) -> list[Row]:
-        return list(self.rows)
-
-    def fetchmany(self, size: int) -> list[Row]:
-        return list(islice(self.rows, size))
 
 
 @dataclass

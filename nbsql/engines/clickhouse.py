@@ -7,20 +7,20 @@ can be NULL has a Nullable type: otherwise a cast of NULL fails, and an outer jo
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import Column, Form, Kind, Table
 from nbsql.errors import Error, notice
 from nbsql.query.constants import bracketed
-from nbsql.query.dialect import CONTROL, Constant, Dialect, Unnested
+from nbsql.query.dialect import Constant, Dialect, Unnested, with_hex_escapes
 from nbsql.query.expressions import only_if
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning, Types
 from nbsql.query.sql import Sql, join, sql
 from nbsql.query.writing import WritingDialect, writable
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.session import Described
-from nbsql.sessions.streams import Row
+from nbsql.sessions.streams import Result, Row
 from nbsql.sessions.warehouse import WarehouseSession
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class ClickHouse(WritingDialect):
     @override
     def quote_text(self, text: str) -> Sql:
         text = text.replace("\\", "\\\\")
-        return super().quote_text(re.sub(f"[{CONTROL}]", lambda c: f"\\x{ord(c[0]):02x}", text))
+        return super().quote_text(with_hex_escapes(text))
 
     @override
     def literals(self, values: Iterable[Constant]) -> Sql:
@@ -285,13 +285,6 @@ def column_of(name: str, type_name: str) -> Column:
     return Column(name, kind, forms[0] if forms else None, is_string=type_name == "String")
 
 
-class Fetched(list[Row]):
-    """A whole result, as a cursor."""
-
-    def fetchall(self) -> list[Row]:
-        return self
-
-
 class ClickHouseSession(WarehouseSession):
     """Uses the driver's client, since its cursor turns %% into % and holds every result whole."""
 
@@ -314,18 +307,18 @@ class ClickHouseSession(WarehouseSession):
         return {name: most for name, most in SIZE_LIMITS.items() if not known[name].readonly}
 
     @override
-    def execute(self, sql: str, stream: bool = False) -> Fetched:
+    def execute(self, sql: str, stream: bool = False) -> Result:
         """The driver would turn text that is not UTF-8 into hex digits, which match no cell."""
         as_bytes = {"String": "bytes"}
         result = self.client.query(str(sql), settings=self.room_for(sql), query_formats=as_bytes)
-        return Fetched(tuple(map(decoded, row)) for row in result.result_rows)
+        return Result(tuple(map(decoded, row)) for row in result.result_rows)
 
     @override
     def stream(self, sql: str) -> Callable[[int], Sequence[Row]]:
         rows = self.streamed(sql)
         if not self.owned:  # the caller may use their connection between two batches
             rows = iter(list(rows))
-        return lambda count: list(islice(rows, count))
+        return Result(rows).fetchmany
 
     def streamed(self, sql: str) -> Iterator[Row]:
         options = {"settings": self.room_for(sql), "query_formats": {"FixedString": "string"}}

@@ -1,7 +1,6 @@
 """Snowflake, written from its manual. The tests run its SQL on a stand-in, not on the service."""
 
 import functools
-import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, override
 
 from nbsql.data.columns import ExactName, Table
 from nbsql.errors import Error
-from nbsql.query.dialect import CONTROL, Dialect, Unnested
+from nbsql.query.dialect import CONTROL, Dialect, Unnested, with_hex_escapes
 from nbsql.query.facts import Client, ColumnType, Limits, Transactions, Tuning
 from nbsql.query.folding import FoldingDialect
 from nbsql.query.sql import NULL, Sql, Statement, join, sql
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     import sqlalchemy as sa
 
 # What a client would alter: its variables start with & or <%, and $$ hides the ends of statements.
-ALTERED_BY_CLIENTS = re.compile(rf"[{CONTROL}&]|<(?=%)|\$(?=\$)")
+ALTERED_BY_CLIENTS = rf"[{CONTROL}&]|<(?=%)|\$(?=\$)"
 
 
 @functools.cache
@@ -63,8 +62,7 @@ class Snowflake(FoldingDialect):
     @override
     def quote_text(self, text: str) -> Sql:
         text = text.replace("\\", "\\\\")
-        escaped = ALTERED_BY_CLIENTS.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
-        return super().quote_text(escaped)
+        return super().quote_text(with_hex_escapes(text, ALTERED_BY_CLIENTS))
 
     @override
     def quote_float(self, value: float) -> Sql:

@@ -409,6 +409,11 @@ def text_literal(dialect: Dialect, text: str) -> Sql:
     return raw(parts[0], LITERAL)
 
 
+def with_hex_escapes(text: str, pattern: str = f"[{CONTROL}]") -> str:
+    r"""For an engine that reads \x0a as a line break."""
+    return re.sub(pattern, lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
 def fail(dialect: Dialect, message: str, varying: Sql = Sql("COUNT(*)")) -> Sql:
     """Stops the statement. The message cannot hold quotes, and ends in a full stop."""
     return dialect.raise_error(dialect.literal(f"nbsql: {message} #"), varying)

@@ -1,8 +1,10 @@
 """Results that arrive a batch at a time, or from other threads."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from nbsql.errors import Error
@@ -18,6 +20,19 @@ def results(jobs: Sequence[Future[Any]]) -> list[Any]:
         for job in done:
             job.result()
     return [job.result() for job in jobs]
+
+
+@dataclass(frozen=True)
+class Result:
+    """As much of a cursor as a session needs, for a driver's client that gives plain rows."""
+
+    rows: Iterator[Row]
+
+    def fetchall(self) -> list[Row]:
+        return list(self.rows)
+
+    def fetchmany(self, size: int) -> list[Row]:
+        return list(islice(self.rows, size))
 
 
 class Stream:

@@ -5,7 +5,8 @@ SELECT
   {{ column }},
 {% endfor %}
 {% for name, cell in thinned.items() %}
-  CASE WHEN {{ is_drawn }} THEN {{ cell }} END AS {{ name }},
+  CASE WHEN t.nbsql_split = 0 THEN {{ cell }} END AS {{ name }},
 {% endfor %}
-  CASE WHEN {{ is_drawn }} THEN 0 ELSE 2 END AS nbsql_split
-FROM {{ rows }} t
+  t.nbsql_split
+{# A random draw must be made just once for each row. #}
+FROM (SELECT t.*, CASE WHEN {{ is_drawn }} THEN 0 ELSE 2 END AS nbsql_split FROM {{ rows }} t) t

@@ -101,6 +101,24 @@ def test_a_table_that_only_shows_others_is_not_replaced(engine, db):
         db.predict("t", id="id", into="merged", replace=True)
 
 
+@pytest.mark.parametrize(
+    "front",
+    [
+        r"TABLE front AS base ENGINE = Merge(currentDatabase(), '^bas\\w$')",
+        "TABLE front AS base ENGINE = Buffer(currentDatabase(), base, 1, 9, 9, 9, 9, 9, 9)",
+        "MATERIALIZED VIEW front TO base AS SELECT *, 'a' AS predicted, 0.5 AS probability FROM t",
+    ],
+    ids=["Merge", "Buffer", "MaterializedView"],
+)
+def test_a_table_that_the_source_shows_is_not_replaced(engine, db, front):
+    rows = "SELECT *, 'a' AS predicted, 0.5 AS probability FROM t"
+    engine.sql(f"CREATE TABLE base ORDER BY tuple() AS {rows}", f"CREATE {front}")
+    with pytest.raises(nbsql.Error, match="is read to make the result"):
+        db.predict("front", id="id", into="base", replace=True)
+    db.predict("front", id="id", into="scores", replace=True)
+    assert engine.sql("SELECT COUNT(color), (SELECT COUNT(*) FROM scores) FROM base") == [(8, 8)]
+
+
 def test_each_url_and_the_users_own_engine_and_connection(engine, db):
     address = engine.url.removeprefix("clickhousedb")
     own = sa.create_engine(engine.url)

@@ -58,8 +58,11 @@ def test_a_large_table_gets_the_usual_bins_in_three_readings(engine, id):
     db = engine.connect()
     engine.received()
     edges = db.fit("t", target="y", id=id).parameters.edges
-    whole_tables = sum(each.rows_read // 120_000 for each in engine.received())
+    received = engine.received()
+    whole_tables = sum(each.rows_read // 120_000 for each in received)
     assert whole_tables == 3  # as the engine itself counts
+    # Other engines would draw anew at each mention, and keep few rows.
+    assert sum(each.sql.count("randCanonical") for each in received) == (0 if id else 1)
     assert len(edges["rare"]) == 3
     for name, span in {"amount": 143_000, "age": 80, "rare": 0}.items():
         tolerance = 1e-9 if id else 0.04 * span + 1e-9  # without a key the sample is another
