@@ -162,9 +162,16 @@ def test_an_export_printed_by_the_client_is_a_model(engine):
         nbsql.load(saved)
 
 
-@pytest.mark.parametrize("connected", [True, False])
-def test_scripts_update_and_forget(writing_engine, connected):
-    engine, columns = writing_engine, KEYED_T | {"x": "number"}
+def test_blind_scripts_update_and_forget(writing_engine):
+    assert_scripts_update_and_forget(writing_engine, connected=False)
+
+
+def test_connected_scripts_update_and_forget(engine):
+    assert_scripts_update_and_forget(engine, connected=True)
+
+
+def assert_scripts_update_and_forget(engine, connected):
+    columns = KEYED_T | {"x": "number"}
     engine.table("t", columns, [(*row, row[0] * 1.0) for row in keyed(T)])
     engine.table("more", columns, [(9, "green", "S", "c", 7.0)])
     model = engine.connect().fit("t", target="y", id="id", smoothing="laplace")

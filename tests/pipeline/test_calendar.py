@@ -194,8 +194,8 @@ def test_a_few_dates_in_text_and_a_stray(engine):
         list(model.predict("t"))
 
 
-def test_long_rows(writing_engine, reference):
-    engine, long = writing_engine, {"long": "id,a,v"}
+def test_long_rows(engine, reference):
+    long = {"long": "id,a,v"}
     engine.table("t", {"id": "integer", "a": "text", "v": "text"}, in_long_form(TEXT_ROWS))
     db, theirs = engine.connect(), reference.fit("t", **KEYED)
     options = {"target": "y", "calendar": "seen,born", **long}
