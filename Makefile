@@ -5,14 +5,13 @@ ENGINES ?= postgresql,mariadb,mysql,spark,trino,clickhouse,firebird,tsql,dbt
 BENCH_ENGINES ?= postgresql,mariadb
 DATA ?= ../shared/data/clean
 # These lean hardest on libraries. LOWEST_TESTS=tests runs the whole suite.
-LOWEST_TESTS ?= tests/cli/test_cli.py tests/files/test_frames.py tests/files/test_output.py \
-  tests/present/test_report.py
+LOWEST_TESTS ?= tests/files/test_frames.py tests/files/test_output.py tests/present/test_report.py
 
 # Without bytecode, every process that a test starts would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-engines test-stand-ins test-install test-lowest lint
-.PHONY: environments install-engines bench bench-accuracy examples
+.PHONY: environments bench bench-accuracy examples
 
 demo: $(VENV)/has-base
 	@$(BIN)/nbsql demo
@@ -57,12 +56,9 @@ examples: $(VENV)/has-base
 	    > docs/examples/$$dialect.sql || exit 1; \
 	done
 
-# The targets above install what they need. These two let .ci/run do so ahead of them.
+# The targets above install what they need. This lets .ci/run do so before they run side by side.
 environments: $(VENV)/has-lint $(VENV)/has-test
 environments: $(VENV)/engines/ready $(VENV)/stand-ins/ready $(VENV)/lowest/ready
-
-install-engines: $(VENV)/engines/ready
-	$(<D)/bin/python tests/support/servers.py $(ENGINES) --install
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

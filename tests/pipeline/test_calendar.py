@@ -110,9 +110,9 @@ def test_counts_and_scores_are_those_of_pythons_parts(any_engine, reference, mis
     assert scored_alone(model, ROWS) == scored(theirs)
 
 
-def test_evaluate_and_explain(any_engine, reference):
-    any_engine.table("t", COLUMNS, ROWS)
-    db = any_engine.connect()
+def test_evaluate_and_explain(engine, reference):
+    engine.table("t", COLUMNS, ROWS)
+    db = engine.connect()
     ours = db.evaluate("t", folds=3, **OPTIONS)
     assert ours.log_loss == approx(reference.evaluate("t", folds=3, **KEYED).log_loss)
     assert db.evaluate("t", test="t", **OPTIONS).rows == len(ROWS)
@@ -226,8 +226,8 @@ def test_long_rows_with_chosen_features_and_an_attribute_named_like_a_part(embed
     assert "No row has" not in caplog.text
 
 
-def test_blind_scripts(writing_engine, reference):
-    engine, theirs = writing_engine, reference.fit("t", missing="category", **KEYED)
+def test_blind_scripts(engine, reference):
+    theirs = reference.fit("t", missing="category", **KEYED)
     engine.table("t", COLUMNS, ROWS)
     blind = {"dialect": engine.name, "columns": COLUMNS, **OPTIONS}
     learning = {**blind, "missing": "category"}

@@ -5,7 +5,6 @@ import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-import pytest
 from conftest import only_on
 from samples import KEYED_T, T, keyed
 from stored_models import VERSION_1
@@ -40,15 +39,22 @@ def test_a_live_fit_records_its_time_in_every_form(writing_engine):
     assert model.fitted_at.tzinfo == UTC
 
 
-@pytest.mark.parametrize("method", ["naive", "tuned"])
-def test_a_script_records_when_it_runs(writing_engine, method):
-    writing_engine.table("t", KEYED_T, keyed(T))
-    options = {"source": writing_engine.url, "target": "y", "id": "id", "method": method}
+def test_a_script_records_when_it_runs(writing_engine):
+    assert_script_records_its_time(writing_engine, "naive")
+
+
+def test_a_script_of_a_finished_model_records_when_it_runs(engine):
+    assert_script_records_its_time(engine, "tuned")
+
+
+def assert_script_records_its_time(engine, method):
+    engine.table("t", KEYED_T, keyed(T))
+    options = {"source": engine.url, "target": "y", "id": "id", "method": method}
     script = emit.fit("t", **options)
     time.sleep(1)
     assert emit.fit("t", **options) == script
-    with fitted_meanwhile(writing_engine):
-        assert writing_engine.run_script(script)[0]
+    with fitted_meanwhile(engine):
+        assert engine.run_script(script)[0]
 
 
 @only_on(*FAR_EAST)

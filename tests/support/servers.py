@@ -5,8 +5,6 @@
 The command finds {engine: SQLAlchemy URL} as JSON in NBSQL_TEST_URLS, and {engine: argv of a
 client that reads a script on stdin} in NBSQL_TEST_CLIENTS. The engine `tsql` has neither: it
 only makes tsql_parser.py available. Nor has `dbt`, which puts its program in NBSQL_TEST_DBT.
-
-With --install in the place of the command, the engines are installed and none is started.
 """
 
 import contextlib
@@ -245,15 +243,8 @@ def _trino_runs(port: int, statement: str) -> bool:
     return "error" not in page
 
 
-class Rehearsal(Workspace):
-    """Follows a recipe up to the start of its server."""
-
-    def serve(self, *_arguments: object, **_options: object) -> None:
-        pass
-
-
-def _prepare(engine: str, space: Workspace) -> Access:
-    started = time.monotonic()
+def _start(engine: str, cleanup: contextlib.ExitStack) -> Access:
+    space, started = Workspace(engine, cleanup), time.monotonic()
     try:
         access = RECIPES[engine](space)
     except (SetupError, OSError) as error:
@@ -279,20 +270,12 @@ def _on_stop_signals(handler: object) -> None:
 
 def main(arguments: list[str]) -> int:
     names = arguments[0].split(",") if arguments else []
-    only_installs = arguments[1:] == ["--install"]
-    has_command = len(arguments) > 2 and arguments[1] == "--"
-    if not (only_installs or has_command) or not RECIPES.keys() >= set(names):
-        usage = "usage: servers.py ENGINE,... (-- COMMAND... | --install)"
-        sys.exit(f"{usage}\nengines: {', '.join(RECIPES)}")
+    if len(arguments) < 3 or arguments[1] != "--" or not RECIPES.keys() >= set(names):
+        sys.exit(f"usage: servers.py ENGINE,... -- COMMAND...\nengines: {', '.join(RECIPES)}")
     _on_stop_signals(lambda signal_number, _frame: sys.exit(128 + signal_number))
     with contextlib.ExitStack() as cleanup:
-        if only_installs:
-            for name in names:
-                _prepare(name, Rehearsal(name, cleanup))
-            return 0
         try:
-            started = {name: _prepare(name, Workspace(name, cleanup)) for name in names}
-            environment = _environment(started)
+            environment = _environment({name: _start(name, cleanup) for name in names})
             command = subprocess.Popen(arguments[2:], env=environment, start_new_session=True)
             # An interrupt lets pytest print its summary.
             cleanup.callback(installs.stop, command, signal.SIGINT)
