@@ -210,10 +210,6 @@ class BigQuery(WritingDialect):
         return self.to_text(double)
 
     @override
-    def count_roughly(self, x: Sql) -> Sql:
-        return sql("APPROX_COUNT_DISTINCT({})", x)
-
-    @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         return sql("ERROR({})", message)
 

@@ -34,8 +34,6 @@ SIZE_LIMITS = {
 }
 LONG_STATEMENT = 50_000  # characters. A shorter one is within those defaults.
 FEW_ROWS = 20  # VALUES is the easiest to read, but a list of tuples is ten times as quick
-# No ENGINE is named, so that the server's default applies: on ClickHouse Cloud, a shared one.
-UNSORTED = Sql("ORDER BY tuple()")
 
 
 class ClickHouse(WritingDialect):
@@ -60,6 +58,8 @@ class ClickHouse(WritingDialect):
     mangled = ""  # control characters have escapes
     union = Sql("UNION DISTINCT")
     random = Sql("randCanonical()")
+    # No ENGINE is named, so that the server's default applies: on ClickHouse Cloud, a shared one.
+    table_options = Sql("ORDER BY tuple()")
     catalog = "clickhouse"
     current_schema = Sql("currentDatabase()")
     # Or a NULL would become 0 where it does not fit, and a replica would skip rows it has seen.
@@ -215,16 +215,9 @@ class ClickHouse(WritingDialect):
     # ---- Writing ----
 
     @override
-    def create_table(self, table: Table, definition: Sql) -> Sql:
-        return sql("CREATE TABLE {} {}", self.identifier(table), unsorted(definition))
-
-    @override
-    def create_missing(self, definitions: dict[Table, Sql]) -> list[Sql]:
-        return super().create_missing({table: unsorted(d) for table, d in definitions.items()})
-
-    @override
     def replace_table(self, table: Table, select: Sql) -> Sql:
-        return sql("CREATE OR REPLACE TABLE {} {} AS\n{}", self.identifier(table), UNSORTED, select)
+        definition = self.with_options(sql("AS\n{}", select))
+        return sql("CREATE OR REPLACE TABLE {} {}", self.identifier(table), definition)
 
     @override
     def create_twin(self, table: Table, original: Table) -> Sql:
@@ -246,13 +239,6 @@ class ClickHouse(WritingDialect):
     @override
     def delete_all(self, table: Table) -> Sql:
         return sql("TRUNCATE TABLE {}", self.identifier(table))
-
-
-def unsorted(definition: Sql) -> Sql:
-    """A table's sorting key follows its columns, but comes before its query."""
-    if definition.startswith("AS"):
-        return sql("{} {}", UNSORTED, definition)
-    return sql("{} {}", definition, UNSORTED)
 
 
 WRAPPED_TYPE = re.compile(r"(?:Nullable\(|LowCardinality\(|SimpleAggregateFunction\(\w+, )(.*)\)")

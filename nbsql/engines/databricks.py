@@ -9,7 +9,7 @@ from nbsql.engines.spark import Spark, SparkSession
 from nbsql.errors import UsageError
 from nbsql.query.dialect import CONTROL
 from nbsql.query.facts import Client, Limits, Tuning
-from nbsql.query.sql import Sql, sql
+from nbsql.query.sql import Sql
 from nbsql.sessions.engine import Engine
 from nbsql.sessions.warehouse import WarehouseSession
 
@@ -37,10 +37,6 @@ class Databricks(Spark):
                 " and control characters out of each part of CATALOG.SCHEMA.NAME."
             )
         return super().identifier(name)
-
-    @override
-    def count_roughly(self, x: Sql) -> Sql:
-        return sql("APPROX_COUNT_DISTINCT({})", x)
 
 
 class DatabricksSession(WarehouseSession, SparkSession):

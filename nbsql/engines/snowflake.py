@@ -183,10 +183,6 @@ class Snowflake(FoldingDialect):
     # ---- Checks and writing ----
 
     @override
-    def count_roughly(self, x: Sql) -> Sql:
-        return sql("APPROX_COUNT_DISTINCT({})", x)
-
-    @override
     def raise_error(self, message: Sql, varying: Sql) -> Sql:
         return sql("CAST({} || {} AS INTEGER)", message, varchar(varying))
 

@@ -87,8 +87,8 @@ class WritingDialect(Dialect, adds_facts=True):
         return self.barrier
 
     def count_roughly(self, x: Sql) -> Sql:
-        """About how many different values there are, in little memory however many."""
-        return sql("COUNT(DISTINCT {})", x)
+        """About how many different values there are, in little memory. Only metered engines."""
+        return sql("APPROX_COUNT_DISTINCT({})", x)
 
     # ---- Writing ----
 

@@ -10,7 +10,7 @@ from nbsql.pipeline.bins import with_known_bins
 from nbsql.pipeline.cells import Cells
 from nbsql.pipeline.fan_out import quickest_fan_out
 from nbsql.pipeline.fast.bundles import Bundle, Guesses, pack
-from nbsql.pipeline.fast.sets import counted_by_sets, fit_sets
+from nbsql.pipeline.fast.sets import LABEL, counted_by_sets, fit_sets
 from nbsql.pipeline.inputs import Input, TermInputs, bind, given_key, split_by_keys, term_inputs
 from nbsql.pipeline.raw_data import Target, raw_data, row_weight, target_of
 from nbsql.pipeline.shape import Shape
@@ -22,7 +22,6 @@ from nbsql.query.stages import union_all
 from nbsql.query.writing import in_brackets
 
 LONGEST_UNION = 100
-LABEL = Sql("label")
 
 
 def fast_attr_class(
